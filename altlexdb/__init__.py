@@ -1,0 +1,35 @@
+"""A corpus store for causal language.
+
+Every command is a function here that takes `db=` and returns a polars frame. Each is imported on
+first use, so that importing the package costs nothing.
+"""
+
+import importlib
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from altlexdb.errors import AltlexError as AltlexError
+    from altlexdb.ingestion.parallel import ingest_altlex as ingest_altlex
+    from altlexdb.ingestion.parallel import ingest_pairs as ingest_pairs
+    from altlexdb.ingestion.text import ingest_text as ingest_text
+    from altlexdb.parsing.corpus import parse as parse
+    from altlexdb.store.query import sql as sql
+
+# The imports above are the only list of public names: type checkers read them, and so does this.
+_MODULES = {
+    name: module
+    for module, name in re.findall(r"from (altlexdb\S+) import (\w+) as", Path(__file__).read_text("utf-8"))
+}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'altlexdb' has no attribute {name!r}")
+    return getattr(importlib.import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,75 @@
+"""The command line. A command parses its options, calls the Python function, and prints."""
+
+import importlib
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import typer
+
+from altlexdb.commands.options import Db
+from altlexdb.errors import AltlexError
+
+# Each command, and its module and function in this package.
+COMMANDS = {
+    "ingest text": "ingest.text",
+    "ingest altlex": "ingest.altlex",
+    "ingest pairs": "ingest.pairs",
+    "parse": "ingest.parse",
+    "sql": "store.sql",
+}
+GROUPS = {
+    "ingest": "Read files into a corpus.",
+    "align": "Find paraphrases, and link their words.",
+    "train": "Fit a model.",
+    "crowd": "Run annotation campaigns and infer consensus.",
+}
+
+# Plain help keeps rich, which is slow to import, out of start-up.
+_STYLE: dict[str, Any] = {
+    "rich_markup_mode": None,
+    "pretty_exceptions_enable": False,
+    "no_args_is_help": True,
+}
+
+
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """The typer app. To start quickly, it has only the command that the arguments begin with, if any."""
+    app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}, **_STYLE)
+    app.callback()(_root)
+    groups: dict[str, typer.Typer] = {"": app}
+    words = list(arguments[2:] if arguments[:1] == ["--db"] else arguments)
+    chosen = [name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]]
+    for name in chosen or COMMANDS:
+        group, _, command = name.rpartition(" ")
+        if group not in groups:
+            groups[group] = typer.Typer(help=GROUPS[group], **_STYLE)
+            app.add_typer(groups[group], name=group)
+        module, function = COMMANDS[name].split(".")
+        groups[group].command(command)(getattr(importlib.import_module(f"{__name__}.{module}"), function))
+    return app
+
+
+def _root(db: Db = None) -> None:
+    """A corpus store for causal language. Start with `altlexdb demo` or `altlexdb detect FOLDER`."""
+    if db:
+        os.environ["ALTLEXDB_DB"] = str(db)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    log = logging.getLogger("altlexdb")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
+    try:
+        build_app(arguments)(arguments, prog_name="altlexdb")
+    except (AltlexError, OSError) as error:
+        log.error("error: %s", error)
+        sys.exit(1)
+    except RuntimeError as error:
+        # This is how Ctrl-C arrives during a query.
+        if "interrupted" not in str(error):
+            raise
+        sys.exit(130)

@@ -1,0 +1,62 @@
+"""Print rows to stdout in the format that the user chose."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import duckdb
+    import polars as pl
+
+MAX_TABLE_ROWS = 200
+
+
+def show(
+    rows: pl.DataFrame | duckdb.DuckDBPyRelation,
+    format: str = "table",
+    *,
+    brief: Sequence[str] = (),
+    raw: bool = False,
+) -> None:
+    """Print a frame or a relation. `brief` names the columns that the table format keeps."""
+    try:
+        if format == "table":
+            _show_table(rows.select(*brief) if brief else rows)
+        else:
+            _show_file(rows, format, raw)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as head, has all that it wants. Python must not flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+
+
+def _show_table(rows: pl.DataFrame | duckdb.DuckDBPyRelation) -> None:
+    from altlexdb.commands.table import render_table
+
+    shown = list(rows.limit(MAX_TABLE_ROWS + 1).iter_rows())
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    print(render_table(rows.columns, shown[:MAX_TABLE_ROWS], colour))
+    if len(shown) > MAX_TABLE_ROWS:
+        print(f"Only the first {MAX_TABLE_ROWS} rows are shown; --format csv, tsv, json or jsonl prints them all.")
+
+
+def _show_file(rows: pl.DataFrame | duckdb.DuckDBPyRelation, format: str, raw: bool) -> None:
+    import shutil
+    import tempfile
+
+    import duckdb
+
+    from altlexdb.exports.tabular import write_rows
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rows")
+        relation = rows if isinstance(rows, duckdb.DuckDBPyRelation) else duckdb.from_arrow(rows.to_arrow())
+        write_rows(relation, path, format, raw=raw)
+        sys.stdout.flush()
+        with path.open("rb") as written:
+            shutil.copyfileobj(written, sys.stdout.buffer)

@@ -1,0 +1,1 @@
+"""The ingest functions, which hand what a reader yields to the store."""

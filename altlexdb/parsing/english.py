@@ -1,0 +1,114 @@
+"""Parse English paragraphs with spaCy."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from altlexdb.execution import batched
+from altlexdb.parsing.download import english_model
+from altlexdb.records import Parse, Sentence, Token
+
+# The model has seen brackets and quotes, not the Penn Treebank's names for them.
+PENN_ESCAPES = {
+    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"',
+}  # fmt: skip
+_SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*(\[\w+\])*\s*("|''|-RRB-)?\s*$""")
+# Matrices for this many tokens stay in the processor's cache, which beats larger batches.
+_BATCH_TOKENS = 1500
+_ATTRIBUTES = ["LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "MORPH", "HEAD", "SENT_START"]
+
+Offsets = list[tuple[int, int]]
+
+
+def prepare() -> None:
+    """Fetch the model once, before several workers need it."""
+    english_model()
+
+
+@cache
+def pipeline() -> Any:
+    import spacy
+    from thinc.api import NumpyOps
+
+    nlp = spacy.load(english_model(), exclude=["senter"])
+    # NumPy's BLAS multiplies these matrices faster than spaCy's default, BLIS.
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        for layer in component.model.walk() if getattr(component, "model", None) else ():
+            layer.ops = ops
+    return nlp
+
+
+def parse_paragraphs(paragraphs: Sequence[tuple[str, bool]]) -> list[Parse]:
+    """Parse each (text, whether it is tokenised). Offsets count within the paragraph."""
+    nlp = pipeline()
+    name = f"{nlp.meta['lang']}_{nlp.meta['name']} {nlp.meta['version']}"
+    prepared = ((text, *(_split if tokenized else _tokenize)(nlp, text)) for text, tokenized in paragraphs)
+    parses = []
+    for batch in batched(prepared, lambda item: len(item[1]), _BATCH_TOKENS):
+        docs = nlp.pipe([_limit_breaks(*item) for item in batch], batch_size=len(batch))
+        for (text, _, offsets), doc in zip(batch, docs, strict=True):
+            parses.append(Parse(name, "spacy", _sentences(text, doc, offsets)))
+    return parses
+
+
+def _tokenize(nlp: Any, text: str) -> tuple[Any, Offsets]:
+    """Tokenise with single spaces, so that line ends and indents change no parse."""
+    spaced = re.sub(r"\s+", " ", text)
+    doc = nlp.make_doc(spaced)
+    offsets = [(start, start + length) for start, length in doc.to_array(["IDX", "LENGTH"]).tolist()]
+    if len(spaced) != len(text):
+        places = [match.start() for match in re.finditer(r"\s+|\S", text)]
+        offsets = [(places[start], places[end - 1] + 1) for start, end in offsets]
+    return doc, offsets
+
+
+def _split(nlp: Any, text: str) -> tuple[Any, Offsets]:
+    from spacy.tokens import Doc
+
+    offsets = [match.span() for match in re.finditer(r"[^ \t\r\n]+", text)]
+    words = [PENN_ESCAPES.get(text[start:end], text[start:end]).replace("\\/", "/") for start, end in offsets]
+    return Doc(nlp.vocab, words=words), offsets
+
+
+def _limit_breaks(text: str, doc: Any, offsets: Offsets) -> Any:
+    """Let the parser end a sentence only after final punctuation or at a line break."""
+    starts = [1] if offsets else []
+    for (_, end), (start, _) in pairwise(offsets):
+        ended = _SENTENCE_END.search(text, max(0, end - 12), end)
+        new_line = "\n" in text[end:start] and not text[start].islower()
+        starts.append(1 if ended and new_line else 0 if ended or new_line else -1)
+    return doc.from_array(["SENT_START"], np.array(starts, dtype=np.int64).view(np.uint64))
+
+
+def _sentences(text: str, doc: Any, offsets: Offsets) -> list[Sentence]:
+    strings = doc.vocab.strings
+    array = doc.to_array(_ATTRIBUTES)
+    sentences: list[Sentence] = []
+    for (start, end), names, (step, opens) in zip(
+        offsets, array[:, :6].tolist(), array[:, 6:].view(np.int64).tolist(), strict=True
+    ):
+        if opens == 1 or not sentences:
+            sentences.append(Sentence([]))
+        tokens = sentences[-1].tokens
+        lemma, pos, tag, dep, entity, morph = [strings[key] or None for key in names]
+        head = len(tokens) + step if step else None
+        tokens.append(
+            Token(
+                start,
+                end,
+                text[start:end],
+                lemma,
+                pos,
+                tag,
+                head,
+                dep,
+                entity,
+                None if morph == "_" else morph,
+            )
+        )
+    return sentences

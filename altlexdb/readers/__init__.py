@@ -1,0 +1,1 @@
+"""Files to records. A reader knows nothing of the store."""

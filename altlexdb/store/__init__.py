@@ -1,0 +1,1 @@
+"""The DuckDB file: opening it, keeping it current, and writing and deleting rows."""

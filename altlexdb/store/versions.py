@@ -1,0 +1,49 @@
+"""Which schema and views a file has, and which this package has."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+
+from altlexdb.errors import AltlexError
+from altlexdb.locations import SCHEMA, SQL
+
+
+class State(NamedTuple):
+    format_version: int
+    sql_digest: str
+
+
+def migrations() -> dict[int, Path]:
+    """The schema files by number, in order."""
+    return {int(path.name.split("_")[0]): path for path in sorted(SCHEMA.glob("*.sql"))}
+
+
+def view_files() -> list[Path]:
+    return sorted(SQL.glob("*/*.sql"))
+
+
+@cache
+def package_state() -> State:
+    digest = 0
+    for path in view_files():
+        digest = zlib.crc32(path.read_bytes(), digest)
+    return State(max(migrations()), f"{digest:08x}")
+
+
+def read_state(con: duckdb.DuckDBPyConnection, path: Path) -> State | None:
+    """The file's state, or None when it is empty. Refuses a file that this package must not touch."""
+    try:
+        state = State(*con.execute("select format_version, sql_digest from altlexdb_store").fetchall()[0])
+    except duckdb.CatalogException:
+        if con.execute("show all tables").fetchall():
+            raise AltlexError(f"{path} is a DuckDB file, but not an altlexdb store") from None
+        return None
+    if state.format_version > package_state().format_version:
+        raise AltlexError(
+            f"{path} was written by a newer altlexdb (format version {state.format_version}; this one "
+            f"reads up to {package_state().format_version}). Upgrade altlexdb to open it"
+        )
+    return state
