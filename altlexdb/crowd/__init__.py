@@ -1,0 +1,1 @@
+"""Crowd annotations: storing them, and inferring consensus."""
