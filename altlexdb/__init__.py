@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from altlexdb.alignment.words import align_words as align_words
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.ingestion.parallel import ingest_altlex as ingest_altlex
     from altlexdb.ingestion.parallel import ingest_pairs as ingest_pairs
     from altlexdb.ingestion.text import ingest_text as ingest_text
+    from altlexdb.ingestion.trees import ingest_trees as ingest_trees
+    from altlexdb.mining.connectives import mine as mine
+    from altlexdb.mining.constituents import derive_constituents as derive_constituents
     from altlexdb.parsing.corpus import parse as parse
     from altlexdb.store.query import sql as sql
 

@@ -14,9 +14,13 @@ from altlexdb.errors import AltlexError
 
 # Each command, and its module and function in this package.
 COMMANDS = {
+    "align words": "mining.words",
     "ingest text": "ingest.text",
     "ingest altlex": "ingest.altlex",
     "ingest pairs": "ingest.pairs",
+    "ingest trees": "mining.trees",
+    "mine": "mining.mine",
+    "constituents": "mining.constituents",
     "parse": "ingest.parse",
     "sql": "store.sql",
 }
