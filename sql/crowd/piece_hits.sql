@@ -1,18 +1,18 @@
 -- What each worker of one named table of span_pieces has in common with the other workers of
--- a second, summed over those others. Pieces meet only within blocks of 1,024 characters, so a
--- long document costs no more than many short ones.
-create or replace macro piece_hits(marked, reference) as table
+-- a second, summed over those others.
+create or replace macro piece_hits(marked, reference, by_pair) as table
 with ours as (
-    select *, unnest(range(start_char >> 10, ((end_char - 1) >> 10) + 1))::integer as block
+    select *, unnest(text_blocks(start_char, end_char)) as block
     from query_table(marked)
 ),
 theirs as (
-    select *, unnest(range(start_char >> 10, ((end_char - 1) >> 10) + 1))::integer as block
+    select *, unnest(text_blocks(start_char, end_char)) as block
     from query_table(reference)
 )
 select
     corpus,
     ours.reading,
+    if(by_pair, theirs.worker, '') as other_worker,
     count_if(ours.shape = theirs.shape and ours.is_first and theirs.is_first) as same_spans,
     -- Of a worker's pieces that overlap a span, only the first has a reach short of it.
     count_if(not ours.is_split and theirs.reach <= ours.start_char)
@@ -28,8 +28,6 @@ select
     )) as same_characters
 from ours
 join theirs using (corpus, task, block)
-where ours.start_char < theirs.end_char
-    and theirs.start_char < ours.end_char
-    and ours.block = greatest(ours.start_char, theirs.start_char) >> 10
-    and ours.reading <> theirs.reading
+where first_shared_block(block, ours.start_char, ours.end_char, theirs.start_char, theirs.end_char)
+    and if(by_pair, ours.worker < theirs.worker, ours.reading <> theirs.reading)
 group by all;

@@ -4,4 +4,4 @@
 create or replace macro span_scores(marked, reference) as table
 with marked_pieces as (from span_pieces(marked)),
 reference_pieces as (from span_pieces(reference))
-select * from piece_scores('marked_pieces', 'reference_pieces');
+select * exclude (other_worker) from piece_scores('marked_pieces', 'reference_pieces');
