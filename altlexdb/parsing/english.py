@@ -19,7 +19,14 @@ PENN_ESCAPES = {
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]*(\[\w+\])*\s*("|''|-RRB-)?\s*$""")
 # Matrices for this many tokens stay in the processor's cache, which beats larger batches.
 _BATCH_TOKENS = 1500
-_ATTRIBUTES = ["LEMMA", "POS", "TAG", "DEP", "ENT_TYPE", "MORPH", "HEAD", "SENT_START"]
+# spaCy remembers every string that it sees, so the model is loaded afresh after this many.
+_MAX_STRINGS = 400_000
+
+# These two components take a third of the time. Their answer depends on a token's form, tag and
+# dependency alone, except next to these words and after an expletive, so it is remembered.
+_RULES = ["attribute_ruler", "lemmatizer"]
+_CONTEXT_WORDS = ["ai", "gon", "got", "let", "c'm", "y", "y'"]
+_analyses: dict[tuple[int, ...], tuple[str | None, ...]] = {}
 
 Offsets = list[tuple[int, int]]
 
@@ -45,14 +52,17 @@ def pipeline() -> Any:
 
 def parse_paragraphs(paragraphs: Sequence[tuple[str, bool]]) -> list[Parse]:
     """Parse each (text, whether it is tokenised). Offsets count within the paragraph."""
+    if len(pipeline().vocab.strings) > _MAX_STRINGS:
+        pipeline.cache_clear()
+        _analyses.clear()
     nlp = pipeline()
     name = f"{nlp.meta['lang']}_{nlp.meta['name']} {nlp.meta['version']}"
     prepared = ((text, *(_split if tokenized else _tokenize)(nlp, text)) for text, tokenized in paragraphs)
     parses = []
     for batch in batched(prepared, lambda item: len(item[1]), _BATCH_TOKENS):
-        docs = nlp.pipe([_limit_breaks(*item) for item in batch], batch_size=len(batch))
+        docs = nlp.pipe([_limit_breaks(*item) for item in batch], batch_size=len(batch), disable=_RULES)
         for (text, _, offsets), doc in zip(batch, docs, strict=True):
-            parses.append(Parse(name, "spacy", _sentences(text, doc, offsets)))
+            parses.append(Parse(name, "spacy", _sentences(text, doc, offsets, _analyse(nlp, doc))))
     return parses
 
 
@@ -85,30 +95,39 @@ def _limit_breaks(text: str, doc: Any, offsets: Offsets) -> Any:
     return doc.from_array(["SENT_START"], np.array(starts, dtype=np.int64).view(np.uint64))
 
 
-def _sentences(text: str, doc: Any, offsets: Offsets) -> list[Sentence]:
+def _analyse(nlp: Any, doc: Any) -> list[tuple[str | None, ...]]:
+    """Each token's lemma, part of speech, tag, dependency and morphology."""
+    from spacy.tokens import Doc
+
+    strings = nlp.vocab.strings
+    array = doc.to_array(["ORTH", "TAG", "DEP", "LOWER"])
+    context = {strings[word] for word in _CONTEXT_WORDS}
+    if strings["expl"] in array[:, 2].tolist() or not context.isdisjoint(array[:, 3].tolist()):
+        return _apply_rules(nlp, doc)
+    keys = list(map(tuple, array[:, :3].tolist()))
+    if new := [key for key in dict.fromkeys(keys) if key not in _analyses]:
+        words = Doc(nlp.vocab, words=[strings[key[0]] for key in new])
+        words.from_array(["TAG", "DEP"], np.array(new, dtype=np.uint64)[:, 1:].copy())
+        _analyses.update(zip(new, _apply_rules(nlp, words), strict=True))
+    return [_analyses[key] for key in keys]
+
+
+def _apply_rules(nlp: Any, doc: Any) -> list[tuple[str | None, ...]]:
+    for name in _RULES:
+        doc = nlp.get_pipe(name)(doc)
+    return [(t.lemma_, t.pos_, t.tag_, t.dep_, str(t.morph) or None) for t in doc]
+
+
+def _sentences(text: str, doc: Any, offsets: Offsets, analyses: list[tuple[Any, ...]]) -> list[Sentence]:
     strings = doc.vocab.strings
-    array = doc.to_array(_ATTRIBUTES)
+    links = doc.to_array(["HEAD", "SENT_START"]).view(np.int64).tolist()
     sentences: list[Sentence] = []
-    for (start, end), names, (step, opens) in zip(
-        offsets, array[:, :6].tolist(), array[:, 6:].view(np.int64).tolist(), strict=True
+    for (start, end), (lemma, pos, tag, dep, morph), (step, opens), entity in zip(
+        offsets, analyses, links, doc.to_array("ENT_TYPE").tolist(), strict=True
     ):
         if opens == 1 or not sentences:
             sentences.append(Sentence([]))
         tokens = sentences[-1].tokens
-        lemma, pos, tag, dep, entity, morph = [strings[key] or None for key in names]
         head = len(tokens) + step if step else None
-        tokens.append(
-            Token(
-                start,
-                end,
-                text[start:end],
-                lemma,
-                pos,
-                tag,
-                head,
-                dep,
-                entity,
-                None if morph == "_" else morph,
-            )
-        )
+        tokens.append(Token(start, end, text[start:end], lemma, pos, tag, head, dep, strings[entity] or None, morph))
     return sentences
