@@ -12,14 +12,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from altlexdb.alignment.words import align_words as align_words
     from altlexdb.errors import AltlexError as AltlexError
+    from altlexdb.exports.files import export as export
     from altlexdb.ingestion.parallel import ingest_altlex as ingest_altlex
     from altlexdb.ingestion.parallel import ingest_pairs as ingest_pairs
+    from altlexdb.ingestion.parsed import ingest_conllu as ingest_conllu
+    from altlexdb.ingestion.parsed import ingest_corenlp as ingest_corenlp
     from altlexdb.ingestion.text import ingest_text as ingest_text
     from altlexdb.ingestion.trees import ingest_trees as ingest_trees
     from altlexdb.mining.connectives import mine as mine
     from altlexdb.mining.constituents import derive_constituents as derive_constituents
     from altlexdb.parsing.corpus import parse as parse
+    from altlexdb.store.describe import describe as describe
     from altlexdb.store.query import sql as sql
+    from altlexdb.store.upkeep import check as check
+    from altlexdb.store.upkeep import drop as drop
 
 # The imports above are the only list of public names: type checkers read them, and so does this.
 _MODULES = {

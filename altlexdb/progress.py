@@ -17,6 +17,6 @@ def progress(description: str, total: float | None = None, unit: str = "document
         unit=f" {unit}",
         delay=1,
         mininterval=0.2 if sys.stderr.isatty() else 5,
-        leave=False,
+        leave=not sys.stderr.isatty(),
         disable=not log.isEnabledFor(logging.INFO),
     )

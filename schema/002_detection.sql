@@ -66,7 +66,8 @@ create table arguments (
     model varchar not null, -- The model that marked the span, or parse for the parse rules.
     role varchar not null, -- cause or effect.
     start_char integer not null, -- Where the span starts in the document's text.
-    end_char integer not null -- Where the span ends, exclusive.
+    end_char integer not null, -- Where the span ends, exclusive.
+    text varchar not null -- The span's text.
 );
 
 insert into table_references values

@@ -16,6 +16,8 @@ from altlexdb.errors import AltlexError
 COMMANDS = {
     "align words": "mining.words",
     "ingest text": "ingest.text",
+    "ingest conllu": "ingest.conllu",
+    "ingest corenlp": "ingest.corenlp",
     "ingest altlex": "ingest.altlex",
     "ingest pairs": "ingest.pairs",
     "ingest trees": "mining.trees",
@@ -23,6 +25,10 @@ COMMANDS = {
     "constituents": "mining.constituents",
     "parse": "ingest.parse",
     "sql": "store.sql",
+    "describe": "store.describe",
+    "export": "store.export",
+    "check": "store.check",
+    "drop": "store.drop",
 }
 GROUPS = {
     "ingest": "Read files into a corpus.",

@@ -42,3 +42,13 @@ def pairs(
 def parse(corpus: CorpusName, cluster: Cluster = None, db: Db = None) -> None:
     """Parse the documents that were ingested with --no-parse."""
     altlexdb.parse(corpus, cluster=cluster, db=db)
+
+
+def conllu(paths: InputPaths, corpus: Corpus, language: Language = "en", db: Db = None) -> None:
+    """CoNLL-U files, keeping their parses."""
+    altlexdb.ingest_conllu(paths, corpus, language=language, db=db)
+
+
+def corenlp(paths: InputPaths, corpus: Corpus, db: Db = None) -> None:
+    """CoreNLP's JSON output, keeping its parses and trees."""
+    altlexdb.ingest_corenlp(paths, corpus, db=db)

@@ -1,12 +1,15 @@
 """Commands that use and look after the store."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option, confirm
 
-from altlexdb.commands.options import Db, Format, Raw
+import altlexdb
+from altlexdb.commands.options import CorpusName, Db, Format, Raw
 from altlexdb.commands.output import show
+from altlexdb.progress import log
 
 
 def sql(
@@ -23,3 +26,46 @@ def sql(
     with run_query(sys.stdin.read() if query == "-" else query, write=write, db=db) as rows:
         if rows is not None:
             show(rows, format, raw=raw)
+
+
+def describe(
+    name: Annotated[str | None, Argument(help="A table, view or macro. Default: list them all.")] = None,
+    format: Format = "table",
+    db: Db = None,
+) -> None:
+    """Show what a table, view or macro means, and what it reads."""
+    show(altlexdb.describe(name, db=db), format)
+
+
+def export(
+    source: Annotated[str, Argument(metavar="NAME_OR_QUERY", help="A table, view, macro call, corpus or query.")],
+    file: Annotated[Path, Argument(help="The file to write. Its suffix chooses the format.")],
+    corpus: Annotated[str | None, Option("--corpus", help="Keep only this corpus's rows.")] = None,
+    format: Annotated[str | None, Option("--format", help="The format, if the suffix does not tell.")] = None,
+    raw: Raw = False,
+    db: Db = None,
+) -> None:
+    """Write rows to CSV, TSV, JSON, JSONL, Parquet, xlsx, CoNLL-U and more."""
+    altlexdb.export(source, file, corpus=corpus, format=format, raw=raw, db=db)
+    log.info("wrote %s", file)
+
+
+def check(format: Format = "table", db: Db = None) -> None:
+    """Look for broken references, misplaced offsets and leaks. Fails if there is an error."""
+    findings = altlexdb.check(db=db)
+    if findings.height or format != "table":
+        show(findings, format)
+    if "error" in findings["severity"]:
+        raise Exit(1)
+    log.info("the store is consistent")
+
+
+def drop(
+    corpus: CorpusName,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask, even if people's annotations go too.")] = False,
+    db: Db = None,
+) -> None:
+    """Delete a corpus and everything derived from it."""
+    if not yes:
+        confirm(f"Delete the corpus {corpus!r}?", abort=True, err=True)
+    log.info("dropped %s, documents %d", *altlexdb.drop(corpus, yes=yes, db=db).row(0))

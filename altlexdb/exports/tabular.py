@@ -1,8 +1,5 @@
 """Write rows as CSV, TSV, JSON, JSONL or Parquet, with DuckDB's own writers."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -42,14 +39,3 @@ def write_rows(rows: duckdb.DuckDBPyRelation, path: Path, kind: str, *, raw: boo
         "written_rows",
         f"copy (select {', '.join(cells)} from written_rows) to {literal(str(path))} ({options})",
     )
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that takes the path's place only if the block succeeds."""
-    scratch = path.with_name(f".{os.getpid()}.{path.name}").absolute()
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)

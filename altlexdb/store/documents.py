@@ -51,7 +51,8 @@ select
         when stored.name is null then 'added'
         when stored.text <> named.text then 'replaced'
         when named.parser is not null and named.parser is distinct from stored.parser then 'reparsed'
-        when (stored.language, stored.tokenized) <> (named.language, named.tokenized) and not $keep_parses then 'reparsed'
+        when (stored.language, stored.tokenized) <> (named.language, named.tokenized) and not $keep_parses
+            then 'reparsed'
         else 'unchanged'
     end as status
 from named
@@ -192,7 +193,8 @@ def _update_kept(con: Connection) -> None:
         )
     con.execute(
         """
-        update documents set title = coalesce(new.title, documents.title), origin = new.origin, origin_row = new.origin_row
+        update documents
+        set title = coalesce(new.title, documents.title), origin = new.origin, origin_row = new.origin_row
         from compared as new
         where document_id = old_id
             and (coalesce(new.title, documents.title), new.origin) is distinct from (documents.title, documents.origin)
@@ -220,7 +222,7 @@ def _delete(con: Connection, condition: str, replaces: Collection[str]) -> None:
     if annotated := human_rows(con, "documents", condition, replaces):
         held = ", ".join(f"{count:,} {table}" for table, count in annotated.items())
         raise AltlexError(
-            f"the text of {', '.join(map(repr, names[:3]))}{' and others' * (len(names) > 3)} has changed, but people's "
-            f"annotations ({held}) point into the stored text. Ingest the new text under another name or corpus"
+            f"the text of {', '.join(map(repr, names[:3]))}{' and others' * (len(names) > 3)} has changed, but "
+            f"people's annotations ({held}) point into the stored text. Ingest it under another name or corpus"
         )
     delete_rows(con, "documents", condition)
