@@ -19,8 +19,12 @@ if TYPE_CHECKING:
     from altlexdb.ingestion.parsed import ingest_corenlp as ingest_corenlp
     from altlexdb.ingestion.text import ingest_text as ingest_text
     from altlexdb.ingestion.trees import ingest_trees as ingest_trees
+    from altlexdb.lexicons.rebuild import rebuild_lexicons as rebuild_lexicons
     from altlexdb.mining.connectives import mine as mine
     from altlexdb.mining.constituents import derive_constituents as derive_constituents
+    from altlexdb.models.evaluation import evaluate as evaluate
+    from altlexdb.models.reproduction import reproduce as reproduce
+    from altlexdb.models.training import train_connectives as train_connectives
     from altlexdb.parsing.corpus import parse as parse
     from altlexdb.store.describe import describe as describe
     from altlexdb.store.query import sql as sql
