@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from altlexdb.alignment.words import align_words as align_words
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export
+    from altlexdb.ingestion.annotations import ingest_brat as ingest_brat
+    from altlexdb.ingestion.annotations import ingest_judgments as ingest_judgments
+    from altlexdb.ingestion.annotations import ingest_spans as ingest_spans
     from altlexdb.ingestion.parallel import ingest_altlex as ingest_altlex
     from altlexdb.ingestion.parallel import ingest_pairs as ingest_pairs
     from altlexdb.ingestion.parsed import ingest_conllu as ingest_conllu

@@ -20,6 +20,7 @@ from altlexdb.store.rows import require_corpus
 # Each module has `prepare()` and `parse_paragraphs(paragraphs)`.
 PARSERS = {
     "en": "altlexdb.parsing.english",
+    "ja": "altlexdb.parsing.japanese",
 }
 
 # A longer paragraph is cut at a sentence's end, or else at a space. So no sentence is longer either.

@@ -1,0 +1,107 @@
+"""Ingest annotations. Each function returns one row that counts what its input held.
+
+With `expert`, the annotations are reference answers, kept apart from the crowd's. `offsets` says how
+the input counts characters, where its format's usual way is wrong. Agreement and consensus need no
+parse, so new documents are parsed only with `parse`, or later with `altlexdb.parse`.
+"""
+
+import polars as pl
+
+from altlexdb.errors import AltlexError
+from altlexdb.ingestion.spelling import unify_labels
+from altlexdb.ingestion.work import store_annotations, stored_documents
+from altlexdb.parsing import corpus as parsing
+from altlexdb.progress import log
+from altlexdb.readers.annotations.brat import Layout, read_brat, same_text
+from altlexdb.readers.annotations.records import Annotations, Work
+from altlexdb.readers.annotations.tables import read_judgments, read_spans
+from altlexdb.readers.files import Paths
+from altlexdb.store.connection import Database, writing
+from altlexdb.store.rows import scalar
+
+
+def ingest_spans(
+    paths: Paths,
+    corpus: str,
+    *,
+    expert: bool = False,
+    worker: str | None = None,
+    offsets: str | None = None,
+    replace: bool = False,
+    db: Database = None,
+) -> pl.DataFrame:
+    """Add tables of document, worker, label, start and end to a corpus that holds the documents.
+
+    A row without offsets means "read it, found nothing". With `replace`, each worker first loses
+    their earlier spans on the documents where the tables name them.
+    """
+    found = read_spans(paths, worker or ("expert" if expert else None))
+    with writing(db) as con:
+        unify_labels(con, found, corpus)
+        return store_annotations(con, found, corpus, expert=expert, replace=replace, offsets=offsets)
+
+
+def ingest_judgments(
+    paths: Paths, corpus: str, *, expert: bool = False, worker: str | None = None, db: Database = None
+) -> pl.DataFrame:
+    """Add tables of item, worker and label. A worker's later answer to an item replaces the stored one."""
+    found = read_judgments(paths, worker or ("expert" if expert else None))
+    with writing(db) as con:
+        unify_labels(con, found, corpus)
+        return store_annotations(con, found, corpus, expert=expert, replace=False)
+
+
+def ingest_brat(
+    paths: Paths,
+    corpus: str,
+    *,
+    expert: bool = False,
+    worker: str | None = None,
+    layout: Layout | None = None,
+    offsets: str | None = None,
+    parse: bool = False,
+    language: str | None = None,
+    db: Database = None,
+) -> pl.DataFrame:
+    """Add brat folders, zip files, tar archives or .ann files, with their texts.
+
+    `worker` names the author of a project without annotators' folders; by default it is the project's name.
+    """
+    found = read_brat(paths, worker, layout)
+    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+
+
+def _ingest_project(
+    found: Annotations, corpus: str, expert: bool, offsets: str | None, parse: bool, language: str | None, db: Database
+) -> pl.DataFrame:
+    """Store an annotation tool's whole record of its assignments, in place of any earlier one."""
+    if language:
+        parsing.require_parser(language)
+    found.works = _once_each(found.works)
+    with writing(db) as con:
+        if all(span.quote for work in found.works for span in work.spans):
+            # The quoted words will find their place in a stored copy that has other line ends.
+            stored = stored_documents(con, corpus, (document.name for document in found.documents))
+            for document in found.documents:
+                if document.name in stored and same_text(stored[document.name][1], document.text):
+                    document.text = stored[document.name][1]
+        counts = store_annotations(con, found, corpus, expert=expert, replace=True, offsets=offsets, language=language)
+        unparsed = scalar(con, "select count(*) from documents where corpus = ? and parser is null", [corpus])
+    if parse:
+        parsing.parse(corpus, db=db)
+    elif unparsed and found.works:
+        log.info("%s: not parsed yet; run `altlexdb parse` on it for head words, lengths, IOB2 and taggers", corpus)
+    return counts
+
+
+def _once_each(works: list[Work]) -> list[Work]:
+    """Drop repeats of an assignment, and refuse two versions of one."""
+    first: dict[tuple[str, str, str | None, bool], Work] = {}
+    for work in works:
+        earlier = first.setdefault((work.document, work.worker, work.label, work.expert), work)
+        if earlier is not work and sorted(s[:2] for s in earlier.spans) != sorted(s[:2] for s in work.spans):
+            raise AltlexError(
+                f"{work.where()}: {earlier.where()} also holds the work of {work.worker!r} on {work.document!r}, "
+                "with other spans; keep one, or give each worker their own name"
+            )
+    return list(first.values())

@@ -1,0 +1,1 @@
+"""Annotation files and the exports of annotation tools, as records."""
