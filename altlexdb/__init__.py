@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from altlexdb.alignment.words import align_words as align_words
+    from altlexdb.crowd.aggregation import aggregate as aggregate
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export
     from altlexdb.ingestion.annotations import ingest_brat as ingest_brat

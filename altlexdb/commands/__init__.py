@@ -31,6 +31,7 @@ COMMANDS = {
     "evaluate": "classifier.evaluate",
     "reproduce": "classifier.reproduce",
     "lexicons": "classifier.lexicons",
+    "crowd aggregate": "consensus.aggregate",
     "sql": "store.sql",
     "describe": "store.describe",
     "export": "store.export",
