@@ -21,12 +21,20 @@ links as (
     group by all
 ),
 
--- Taggers call the "so" that opens a clause IN, CC or RB, so its place in the parse decides.
+-- Taggers call the "so" that opens a clause IN, CC or RB, so its place in the parse decides. The "so"
+-- of "so large that" opens one too, at a distance.
 clause_openers as (
     select so.pair_id, so.side, so.position, true as opens_clause
     from query_table(word_table) as so
-    join query_table(word_table) as head on head.pair_id = so.pair_id and head.side = so.side and head.position = so.head
-    where so.word = 'so' and (so.dep in ('cc', 'mark') or (head.pos in ('VERB', 'AUX') and head.position > so.position))
+    join query_table(word_table) as other using (pair_id, side, sentence_id)
+    where so.word = 'so'
+    group by so.pair_id, so.side, so.position
+    having bool_or(so.dep in ('cc', 'mark'))
+        or bool_or(other.position = so.head and other.position > so.position and other.pos in ('VERB', 'AUX'))
+        or (
+            bool_or(other.position = so.position + 1 and other.pos in ('ADJ', 'ADV', 'VERB'))
+            and bool_or(other.position > so.position and other.word = 'that' and other.dep = 'mark')
+        )
 )
 
 select
@@ -41,9 +49,12 @@ select
         when word in ('due', 'following', 'given', 'instead', 'owing', 'prior', 'rather', 'thanks') then 'content'
         else 'function'
     end as kind,
-    -- The sentence before is the left sibling of a sentence's first word.
-    follows_event or (sentence_position = 0 and position > 0) as follows_event,
-    precedes_event,
+    -- The sentence before is the left sibling of a sentence's first word, and a bracket or comma hides none.
+    siblings.follows_event
+        or (sentence_position = 0 and position > 0)
+        or lag(siblings.follows_event and pos = 'PUNCT', 1, false) over (partition by pair_id, side order by position)
+        as follows_event,
+    precedes_event or opens_clause is not null as precedes_event,
     position + 1 - adverbial_length as adverbial_start,
     first_link,
     last_link,
@@ -51,4 +62,5 @@ select
 from query_table(word_table) as words
 left join links using (pair_id, side, position)
 left join clause_openers using (pair_id, side, position)
-join (select * rename (position as sentence_position) from query_table(sibling_table)) using (sentence_id, sentence_position);
+join (select * rename (position as sentence_position) from query_table(sibling_table)) as siblings
+    using (sentence_id, sentence_position);

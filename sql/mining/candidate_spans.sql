@@ -4,11 +4,14 @@ create or replace macro candidate_spans(seed_table) as table
 with occurrences as (
     select
         *,
-        -- A seed with no link looks at the words between its neighbours' links.
+        gap_end - gap_start between 1 and 8 and words_to_gap_start + words_to_gap_end <= 8 as has_gap,
+        -- A seed with no link aims at the words between its neighbours' links, or else beside one of them.
         coalesce(link_start, case
-            when gap_end - gap_start between 1 and 6 and words_to_gap_start + words_to_gap_end <= 6 then gap_start
+            when has_gap then gap_start
+            when words_to_gap_end <= 1 then gap_end - 1 - words_to_gap_end
+            when words_to_gap_start <= 1 then gap_start
         end) as aim_start,
-        coalesce(link_end, gap_end) as aim_end
+        coalesce(link_end, if(has_gap, gap_end, aim_start + 1)) as aim_end
     from seed_surroundings(seed_table)
 ),
 
@@ -17,10 +20,13 @@ faced as (
     from occurrences as own
     left join occurrences as other
         on other.corpus = own.corpus and other.pair_id = own.pair_id and other.side = own.other_side
-        and other.seed_start < own.aim_end and other.seed_end > own.aim_start
+        and (
+            (other.seed_start < own.aim_end and other.seed_end > own.aim_start)
+            or (own.seed_start < other.aim_end and own.seed_end > other.aim_start and own.is_causal = other.is_causal)
+        )
     qualify row_number() over (
         partition by own.corpus, own.pair_id, own.side, own.seed_start
-        order by other.is_causal <> own.is_causal, other.seed_start
+        order by other.is_causal <> own.is_causal, abs(other.seed_start - own.aim_start), other.seed_start
     ) = 1
 ),
 
@@ -28,12 +34,17 @@ faced as (
 regions as (
     select
         faced.*,
-        greatest(min(aim_start) - 3, 0, max(position + 1) filter (position < aim_start and is_shared)) as region_start,
-        least(min(aim_end) + 3, min(aim_start) + 8, min(position + 1) filter (position >= aim_end and is_shared)) as region_end
+        greatest(min(aim_start) - 4, 0, max(position + 1) filter (position < aim_start and is_shared)) as region_start,
+        least(
+            min(aim_end) + 4,
+            min(aim_start) + 8,
+            min(position + (kind = 'function')::integer) filter (position >= aim_end and is_shared)
+        ) as region_end
     from faced
     join pair_words on pair_words.corpus = faced.corpus and pair_words.pair_id = faced.pair_id and pair_words.side = other_side
     where facing_start is null and aim_start is not null
     group by all
+    having count(*) filter (position >= aim_start and position < aim_end and not is_shared) > 0 or link_start is not null
 ),
 
 starts as (
@@ -41,13 +52,13 @@ starts as (
         range(seed_end, room_end + 1) as ends
     from faced
     union all by name
-    select *, 'counterpart' as role, other_side as span_side, unnest(range(region_start, aim_end)) as start_position,
-        range(aim_start + 1, region_end + 1) as ends
+    select *, 'counterpart' as role, other_side as span_side, unnest(range(region_start, region_end)) as start_position,
+        range(region_start + 1, region_end + 1) as ends
     from regions
 )
 
 select
     corpus, pair_id, span_side as side, start_position::integer as start_position, unnest(list_filter(ends, lambda e: e > start_position))::integer as end_position,
     role, role = 'seed' as holds_seed, seed, is_causal, direction, side as seed_side, seed_start, seed_end,
-    facing_start, aim_start, aim_end, link_start is not null as is_linked, arguments_swap
+    facing_start, gap_end, aim_start, aim_end, link_start is not null as is_linked, arguments_swap
 from starts;

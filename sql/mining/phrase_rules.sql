@@ -10,6 +10,7 @@ phrases as (
     select
         corpus, pair_id, side, start_position, end_position,
         string_agg(word, ' ' order by position) as phrase,
+        arg_max(tag, position) as last_tag,
         min(sentence_id) as sentence_id,
         min(start_char) as start_char,
         max(end_char) as end_char,
@@ -29,6 +30,7 @@ phrases as (
 select
     spans.*,
     phrase,
+    last_tag,
     sentence_id,
     start_char,
     end_char,

@@ -22,8 +22,7 @@ best as (
         partition by corpus, pair_id, seed_side, seed_start, role
         order by
             if(role = 'seed', words, 0),
-            is_ambiguous desc,
-            if(role = 'seed', 0, words_missed + words_unaimed - 2 * ln(support)),
+            if(role = 'seed', 0, words_missed + words_unaimed / 2 + coalesce(least(abs(end_position - gap_end), 3), 0) * 0.7 - ln(support) + 3 * (last_tag in ('DT','JJ','PRP$','CD','POS'))::int),
             words, start_position desc
     ) = 1
 ),

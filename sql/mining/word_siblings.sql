@@ -1,11 +1,12 @@
 -- Rules 3 and 4 for each word, from a named table shaped like constituents. An event is a node whose
--- label starts with N, V or S, and any sibling counts. On the left these are the siblings of the highest
+-- label starts with N, V or S, or a modal verb, and any sibling counts.
+-- On the left these are the siblings of the highest
 -- node that starts at the word, and on the right those of the highest node that is the word alone.
 create or replace macro word_siblings(constituent_table) as table
 with events as (
     select sentence_id, parent, min(end_position) as first_end, max(start_position) as last_start
     from query_table(constituent_table)
-    where label[1] in ('N', 'V', 'S')
+    where label[1] in ('N', 'V', 'S') or label = 'MD'
     group by sentence_id, parent
 ),
 
