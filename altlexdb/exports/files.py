@@ -17,6 +17,7 @@ from altlexdb.store.rows import require_corpus, scalar
 
 # Formats that DuckDB does not write, each with a module here and its `write(con, rows, path)`.
 WRITERS = {
+    "altlex": "altlex.write",
     "xlsx": "spreadsheet.write",
     "conllu": "conllu.write",
 }
@@ -48,6 +49,8 @@ def export(
     if compressed and (kind in WRITERS or kind == "parquet"):
         raise AltlexError(f"{path}: only CSV, TSV, JSON and JSONL can be written compressed")
     with replacing(path, db) as scratch, reading(db) as con:
+        if kind == "altlex" and scalar(con, "select true from corpora where corpus = ?", [source]):
+            source, corpus = "distant_labels", source
         rows = _select(con, source, corpus)
         if kind in FORMATS:
             write_rows(rows, scratch, kind, raw=raw)
