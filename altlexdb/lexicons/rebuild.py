@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from altlexdb.errors import AltlexError
-from altlexdb.exports.tabular import replacing
+from altlexdb.exports.destination import replacing
 from altlexdb.lexicons import derive
 from altlexdb.lexicons.tables import LEXICONS, install_lexicons, shipped_lexicon
 from altlexdb.progress import log
@@ -15,6 +15,11 @@ from altlexdb.store.references import delete_rows
 from altlexdb.store.rows import insert
 
 NLTK_PACKAGES = "framenet_v17 wordnet omw-1.4 verbnet"
+DERIVERS = {
+    "framenet_counts": derive.framenet_counts,
+    "wordnet_categories": derive.wordnet_categories,
+    "verbnet_classes": derive.verbnet_classes,
+}
 _PREDICTIONS = ("evaluations", "label_predictions", "detections", "candidates", "relations")
 
 
@@ -23,9 +28,8 @@ def rebuild_lexicons(output: StrPath | None = None, *, db: Database = None) -> p
 
     Returns each table's size, and whether it equals the shipped one.
     """
-    derivers = {name: getattr(derive, name) for name in LEXICONS}
     tables = {}
-    for name, deriver in derivers.items():
+    for name, deriver in DERIVERS.items():
         log.info("deriving %s", name)
         try:
             rows = deriver()
@@ -40,9 +44,8 @@ def rebuild_lexicons(output: StrPath | None = None, *, db: Database = None) -> p
         with writing(db, PATIENT_WAIT) as con:
             _replace(con, tables)
     else:
-        Path(output).mkdir(parents=True, exist_ok=True)
         for name, rows in tables.items():
-            with replacing(Path(output, f"{name}.parquet")) as path:
+            with replacing(Path(output, f"{name}.parquet"), db) as path:
                 rows.write_parquet(path, compression_level=19)
     return pl.DataFrame(summary, ["lexicon", "rows", "same_as_shipped"], orient="row")
 

@@ -16,7 +16,7 @@ def evaluate(corpus: str, model: str | None = None, *, db: Database = None) -> p
     It looks for no other connectives. The scores go to `evaluations`, the predictions to `label_predictions`.
     """
     with reading(db) as con:
-        task = model_task(con, model)
+        model_task(con, model)
     examples = read_examples(corpus, db)
     with writing(db, PATIENT_WAIT) as con:
         classifier = load_classifier(con, model)
