@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from altlexdb.alignment.words import align_words as align_words
     from altlexdb.crowd.aggregation import aggregate as aggregate
+    from altlexdb.alignment.sentence_tuning import tune_alignment as tune_alignment
+    from altlexdb.alignment.sentences import align_sentences as align_sentences
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export
     from altlexdb.ingestion.annotations import ingest_brat as ingest_brat
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from altlexdb.models.evaluation import evaluate as evaluate
     from altlexdb.models.reproduction import reproduce as reproduce
     from altlexdb.models.training import train_connectives as train_connectives
+    from altlexdb.ingestion.wikipedia import ingest_wikipedia as ingest_wikipedia
     from altlexdb.parsing.corpus import parse as parse
     from altlexdb.store.describe import describe as describe
     from altlexdb.store.query import sql as sql
