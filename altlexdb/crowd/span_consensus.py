@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
+from altlexdb.crowd.names import repeat_names
 from altlexdb.crowd.reliability import fit_reliability
 from altlexdb.crowd.stacking import judge_stretches
 from altlexdb.crowd.stretches import Stretches, expand
@@ -27,8 +28,8 @@ def infer_spans(
     words = Words(texts)
     labels = readings["label"].n_unique()
     # Where labels nest, a cut inside a token means something, as in anti[depressant].
-    whole_tokens = method == "stacked" and rivals.height == labels * (labels - 1) and words.is_tokenized()
-    stretches = Stretches(arrange(words, readings, pieces, whole_tokens))
+    may_snap = method == "stacked" and rivals.height == labels * (labels - 1)
+    stretches = Stretches(arrange(words, readings, pieces, may_snap))
     if not stretches.count:
         return pieces.clear().select("document", "label", "start_char", "end_char", confidence=0.0)
     reliability = fit_reliability(stretches)
@@ -39,21 +40,23 @@ def infer_spans(
         kept = chance > 0.5
     say = np.ones_like(reliability.edges) if method == "majority" else reliability.edges
     first, last = _join(stretches, kept, say)
-    length = stretches.end[last] - stretches.start[first]
     mass = np.cumsum(np.concatenate([[0], chance * (stretches.end - stretches.start)]))
-    confidence = ((mass[last + 1] - mass[first]) / length).round(6)
-    label, start = np.divmod(stretches.start[first], words.size)
-    document = stretches.task[first] // labels
-    start_char = start - words.text_starts[document]
-    return pl.DataFrame(
-        {
-            "document": document,
-            "label": label,
-            "start_char": start_char,
-            "end_char": start_char + length,
-            "confidence": confidence,
-        }
-    ).filter(_survivors(label, start, start + length, confidence, rivals))
+    confidence = ((mass[last + 1] - mass[first]) / (stretches.end[last] - stretches.start[first])).round(6)
+    start, end = words.trim(stretches.start[first] % words.size, stretches.end[last] % words.size)
+    label = stretches.label[first]
+    spans = pl.DataFrame({"label": label, "start": start, "end": end, "confidence": confidence})
+    spans = spans.filter(_survivors(label, start, end, confidence, rivals))
+    if method == "stacked":
+        spans = pl.concat([spans, repeat_names(words, spans)])
+    document = np.searchsorted(words.text_starts, spans["start"].to_numpy(), "right") - 1
+    base = pl.Series(words.text_starts[document])
+    return spans.select(
+        document=document,
+        label="label",
+        start_char=pl.col("start") - base,
+        end_char=pl.col("end") - base,
+        confidence="confidence",
+    )
 
 
 def _join(stretches: Stretches, kept: Flags, say: Floats) -> tuple[Ints, Ints]:

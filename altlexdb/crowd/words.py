@@ -17,14 +17,19 @@ _PRIOR_WORDS = 2
 
 
 class Words:
-    """The words of many texts, with offsets into the texts as joined by line breaks."""
+    """The words of many texts, with offsets into the texts as joined by line breaks.
+
+    In `table`, a word is `spaced` if white space comes before it, and `opens` if it starts a sentence.
+    """
 
     def __init__(self, texts: pl.Series) -> None:
         lengths = texts.str.len_chars().cast(pl.Int64).to_numpy() + 1
         self.text_starts: Ints = np.cumsum(lengths) - lengths
         self.size = int(lengths.sum())
         piece, word = pl.col("piece"), pl.col("word")
-        self._words = (
+        after_stop = (word.shift() == "。") | ((word.shift() == ".") & pl.col("spaced"))
+        opens = (pl.col("document") != pl.col("document").shift()) | pl.col("new_line") | after_stop
+        self.table = (
             pl.DataFrame({"piece": texts.str.extract_all(_WORD), "base": self.text_starts})
             .with_row_index("document")
             .explode("piece")
@@ -37,25 +42,31 @@ class Words:
             )
             .with_columns(start=pl.col("end") - word.str.len_chars())
             .with_columns(spaced=(pl.col("start") != pl.col("end").shift()).fill_null(True))
+            .with_columns(opens=opens.fill_null(True))
         )
-        self.starts: Ints = self._words["start"].to_numpy()
-        self.ends: Ints = self._words["end"].to_numpy()
-        self.counts: Ints = np.bincount(self._words["document"].to_numpy(), minlength=len(texts))
+        self.starts: Ints = self.table["start"].to_numpy()
+        self.ends: Ints = self.table["end"].to_numpy()
+        self.counts: Ints = np.bincount(self.table["document"].to_numpy(), minlength=len(texts))
 
     def touched(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
         """The range of words that each stretch of characters overlaps."""
         return np.searchsorted(self.ends, starts, "right"), np.searchsorted(self.starts, ends)
 
+    def trim(self, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+        """Stretches without the white space at their edges. Each must touch a word."""
+        first, last = self.touched(starts, ends)
+        return np.maximum(starts, self.starts[first]), np.minimum(ends, self.ends[last - 1])
+
     def is_tokenized(self) -> bool:
         """Whether most commas and full stops stand apart, as they do after a tokeniser."""
         stops = pl.col("word").is_in([",", "."]) & pl.col("spaced").shift(-1).fill_null(True)
-        apart = self._words.filter(stops)["spaced"]
+        apart = self.table.filter(stops)["spaced"]
         return 2 * apart.sum() > len(apart)
 
     def token_bounds(self) -> tuple[Ints, Ints]:
         """For each word, where its space-separated token starts and ends."""
         token = pl.col("spaced").cum_sum()
-        bounds = self._words.select(pl.col("start").first().over(token), pl.col("end").last().over(token))
+        bounds = self.table.select(pl.col("start").first().over(token), pl.col("end").last().over(token))
         return bounds["start"].to_numpy(), bounds["end"].to_numpy()
 
     def rates(self, words: Ints, labels: Ints, marked: Floats) -> list[Floats]:
@@ -81,20 +92,14 @@ class Words:
         """For each way to see a word, every word's kind, and how many words each kind has."""
         word, document = pl.col("word"), pl.col("document")
         digits = word.str.replace_all(r"\d+", "0")
-        forms = self._words.select(word.unique()).with_columns(
+        forms = self.table.select(word.unique()).with_columns(
             form=digits.str.to_lowercase().rank("dense"),
             shape=digits.str.replace_all(r"\p{Lu}+", "A").str.replace_all(r"[\p{L}--A]+", "a").rank("dense"),
         )
-        opens = (
-            (document != document.shift())
-            | pl.col("new_line")
-            | (word.shift() == "。")
-            | ((word.shift() == ".") & pl.col("spaced"))
-        )
         form, shape, sentence = pl.col("form"), pl.col("shape"), pl.col("sentence")
         contexts = (
-            self._words.join(forms, on="word", maintain_order="left")
-            .select("document", "form", "shape", sentence=opens.fill_null(True).cum_sum())
+            self.table.join(forms, on="word", maintain_order="left")
+            .select("document", "form", "shape", sentence=pl.col("opens").cum_sum())
             .select(
                 word=form,
                 before=form.shift(fill_value=0),

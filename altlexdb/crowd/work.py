@@ -12,6 +12,9 @@ import polars as pl
 from altlexdb.crowd.words import Flags, Ints, Words
 
 
+_SLIPS = 0.1
+
+
 @dataclass(frozen=True)
 class Work:
     words: Words
@@ -40,11 +43,10 @@ class Work:
         )
 
 
-def arrange(words: Words, readings: pl.DataFrame, pieces: pl.DataFrame, whole_tokens: bool) -> Work:
+def arrange(words: Words, readings: pl.DataFrame, pieces: pl.DataFrame, may_snap: bool) -> Work:
     """Number the readings, and place their spans on the line without the white space at their edges.
 
-    Both frames number `document`, `worker` and `label` from 0, and `pieces` adds offsets. With
-    `whole_tokens`, a span that cuts a space-separated token counts for all of it.
+    Both frames number `document`, `worker` and `label` from 0, and `pieces` adds offsets.
     """
     labels = int(readings["label"].to_numpy().max()) + 1
     readings = readings.sort("label", "document", "worker").with_columns(
@@ -55,19 +57,29 @@ def arrange(words: Words, readings: pl.DataFrame, pieces: pl.DataFrame, whole_to
     pieces = pieces.join(readings, on=["document", "worker", "label"])
     base = words.text_starts[pieces["document"].to_numpy()]
     start, end = base + pieces["start_char"].to_numpy(), base + pieces["end_char"].to_numpy()
-    first, last = words.touched(start, end)
-    worded = first < last
-    first, last, pieces = first[worded], last[worded] - 1, pieces.filter(worded)
-    if whole_tokens:
-        token_starts, token_ends = words.token_bounds()
-        start, end = token_starts[first], token_ends[last]
-    else:
-        start, end = np.maximum(start[worded], words.starts[first]), np.minimum(end[worded], words.ends[last])
+    worded = np.less(*words.touched(start, end))
+    pieces, (start, end) = pieces.filter(worded), words.trim(start[worded], end[worded])
+    if may_snap and words.is_tokenized():
+        start, end, kept = _snap(words, start, end)
+        pieces, start, end = pieces.filter(kept), start[kept], end[kept]
     shift = pieces["label"].to_numpy() * words.size
     spans = _merge(pieces.select("reading", start=start + shift, end=end + shift))
     reader_label = readings.unique("reader").sort("reader")["label"].to_numpy()
     task, reader = readings["task"].to_numpy(), readings["reader"].to_numpy()
     return Work(words, labels, reader_label, task, reader, *(column.to_numpy() for column in spans))
+
+
+def _snap(words: Words, start: Ints, end: Ints) -> tuple[Ints, Ints, Flags]:
+    """In tokenised text, widen spans to whole tokens ("U.S" to "U.S."), and drop the few that cut a word.
+
+    If many spans cut words, the workers mean to, and nothing changes.
+    """
+    first, last = words.touched(start, end)
+    whole = (start == words.starts[first]) & (end == words.ends[last - 1])
+    if (~whole).sum() > _SLIPS * len(whole):
+        return start, end, np.ones_like(whole)
+    token_starts, token_ends = words.token_bounds()
+    return token_starts[first], token_ends[last - 1], whole
 
 
 def _merge(spans: pl.DataFrame) -> pl.DataFrame:
