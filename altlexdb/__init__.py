@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from altlexdb.crowd.aggregation import aggregate as aggregate
     from altlexdb.alignment.sentence_tuning import tune_alignment as tune_alignment
     from altlexdb.alignment.sentences import align_sentences as align_sentences
+    from altlexdb.campaigns.creation import create_campaign as create_campaign
+    from altlexdb.campaigns.creation import drop_campaign as drop_campaign
+    from altlexdb.campaigns.results import grade_campaign as grade_campaign
+    from altlexdb.campaigns.server import serve_campaign as serve_campaign
+    from altlexdb.campaigns.status import campaign_status as campaign_status
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export
     from altlexdb.ingestion.annotations import ingest_brat as ingest_brat

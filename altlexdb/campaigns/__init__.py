@@ -1,0 +1,1 @@
+"""Crowd campaigns: defining them, serving them to workers, and grading what comes back."""
