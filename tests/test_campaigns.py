@@ -66,6 +66,7 @@ def test_every_task_reaches_its_count_and_nobody_repeats_one(ingest, rows):
                 seen += texts_of(opened)
                 questions |= {re.sub(r"d\d", "", task["question"]) for task in opened["tasks"]}
                 site.submit(opened, careless if worker == 0 else careful)
+            site.drain()
             assert len(seen) == len(set(seen))
             assert len(questions) <= 1
     assert altlexdb.campaign_status("study").select("complete", "progress").rows() == [(9, 1.0)] * 2

@@ -11,7 +11,7 @@ from altlexdb.exports.destination import replacing
 from altlexdb.exports.tabular import write_rows
 from altlexdb.readers.files import InputFile, StrPath, input_file
 from altlexdb.readers.tables import column_key, read_delimited, read_table
-from altlexdb.store.connection import Database, database_path, plain_errors, writing
+from altlexdb.store.connection import Database, plain_errors, writing
 from altlexdb.store.rows import registered
 
 _CODE = (
@@ -46,7 +46,7 @@ def grade_campaign(
     """
     source, code = input_file(file), code_column or _CODE
     if output:
-        _check_output(Path(output), source, db)
+        _check_output(Path(output), source)
     results = _read_results(source, code, worker_column)
     campaign = catch_up(name, db)
     if campaign.passing_code and results["worker"].has_nulls():
@@ -77,13 +77,11 @@ def _read_results(file: InputFile, code: str, worker: str | None) -> pl.DataFram
     )
 
 
-def _check_output(output: Path, source: InputFile, db: Database) -> None:
+def _check_output(output: Path, source: InputFile) -> None:
     if output.suffix.lower() != ".csv" or source.suffix in (".parquet", ".jsonl", ".ndjson") or source.is_stdin:
         raise AltlexError("--output makes a .csv file from a CSV or TSV file; for other formats, use --format")
-    if output.resolve() in (source.path.resolve(), database_path(db).resolve()):
-        raise AltlexError(f"{output} is the results file or the store; write to another file")
-    if not output.absolute().parent.is_dir():
-        raise AltlexError(f"{output.parent}: no such folder")
+    if output.resolve() == source.path.resolve():
+        raise AltlexError(f"{output} is the results file itself; write to another file")
 
 
 def _write_reviewed(source: InputFile, code: str, verdicts: pl.DataFrame, output: Path, db: Database) -> None:
