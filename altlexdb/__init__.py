@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from altlexdb.alignment.words import align_words as align_words
-    from altlexdb.crowd.aggregation import aggregate as aggregate
     from altlexdb.alignment.sentence_tuning import tune_alignment as tune_alignment
     from altlexdb.alignment.sentences import align_sentences as align_sentences
     from altlexdb.campaigns.creation import create_campaign as create_campaign
@@ -19,8 +17,13 @@ if TYPE_CHECKING:
     from altlexdb.campaigns.results import grade_campaign as grade_campaign
     from altlexdb.campaigns.server import serve_campaign as serve_campaign
     from altlexdb.campaigns.status import campaign_status as campaign_status
+    from altlexdb.alignment.words import align_words as align_words
+    from altlexdb.bundles.reader import ingest_bundle as ingest_bundle
+    from altlexdb.bundles.writer import export_all as export_all
+    from altlexdb.crowd.aggregation import aggregate as aggregate
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export
+    from altlexdb.graph.edges import build_graph as build_graph
     from altlexdb.ingestion.annotations import ingest_brat as ingest_brat
     from altlexdb.ingestion.annotations import ingest_judgments as ingest_judgments
     from altlexdb.ingestion.annotations import ingest_spans as ingest_spans
@@ -30,13 +33,13 @@ if TYPE_CHECKING:
     from altlexdb.ingestion.parsed import ingest_corenlp as ingest_corenlp
     from altlexdb.ingestion.text import ingest_text as ingest_text
     from altlexdb.ingestion.trees import ingest_trees as ingest_trees
+    from altlexdb.ingestion.wikipedia import ingest_wikipedia as ingest_wikipedia
     from altlexdb.lexicons.rebuild import rebuild_lexicons as rebuild_lexicons
     from altlexdb.mining.connectives import mine as mine
     from altlexdb.mining.constituents import derive_constituents as derive_constituents
     from altlexdb.models.evaluation import evaluate as evaluate
     from altlexdb.models.reproduction import reproduce as reproduce
     from altlexdb.models.training import train_connectives as train_connectives
-    from altlexdb.ingestion.wikipedia import ingest_wikipedia as ingest_wikipedia
     from altlexdb.parsing.corpus import parse as parse
     from altlexdb.store.describe import describe as describe
     from altlexdb.store.query import sql as sql

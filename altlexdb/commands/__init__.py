@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -27,7 +28,9 @@ COMMANDS = {
     "ingest brat": "annotations.brat",
     "ingest spans": "annotations.spans",
     "ingest judgments": "annotations.judgments",
+    "ingest bundle": "ingest.bundle",
     "parse": "ingest.parse",
+    "graph": "graph.graph",
     "train connectives": "classifier.train",
     "evaluate": "classifier.evaluate",
     "reproduce": "classifier.reproduce",
@@ -86,6 +89,11 @@ def _root(db: Db = None) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if "ingest" in arguments[:-1]:
+        # `ingest FOLDER` is short for `ingest bundle FOLDER`.
+        place = arguments.index("ingest") + 1
+        if f"ingest {arguments[place]}" not in COMMANDS and Path(arguments[place], "altlexdb.json").is_file():
+            arguments.insert(place, "bundle")
     log = logging.getLogger("altlexdb")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

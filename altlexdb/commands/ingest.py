@@ -52,3 +52,8 @@ def conllu(paths: InputPaths, corpus: Corpus, language: Language = "en", db: Db 
 def corenlp(paths: InputPaths, corpus: Corpus, db: Db = None) -> None:
     """CoreNLP's JSON output, keeping its parses and trees."""
     altlexdb.ingest_corenlp(paths, corpus, db=db)
+
+
+def bundle(folder: Annotated[Path, Argument(help="A folder that export --all wrote.")], db: Db = None) -> None:
+    """Whole corpora, as export --all wrote them."""
+    altlexdb.ingest_bundle(folder, db=db)

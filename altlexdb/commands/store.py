@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, confirm
+from typer import Argument, BadParameter, Exit, Option, confirm
 
 import altlexdb
 from altlexdb.commands.options import CorpusName, Db, Format, Raw
@@ -39,15 +39,23 @@ def describe(
 
 def export(
     source: Annotated[str, Argument(metavar="NAME_OR_QUERY", help="A table, view, macro call, corpus or query.")],
-    file: Annotated[Path, Argument(help="The file to write. Its suffix chooses the format.")],
+    file: Annotated[Path | None, Argument(help="The file to write. Its suffix chooses the format.")] = None,
+    everything: Annotated[
+        bool, Option("--all", help="export --all [CORPUS] FOLDER writes every table as Parquet, with a data card.")
+    ] = False,
     corpus: Annotated[str | None, Option("--corpus", help="Keep only this corpus's rows.")] = None,
     format: Annotated[str | None, Option("--format", help="The format, if the suffix does not tell.")] = None,
     raw: Raw = False,
     db: Db = None,
 ) -> None:
-    """Write rows to CSV, TSV, JSON, JSONL, Parquet, xlsx, CoNLL-U and more."""
-    altlexdb.export(source, file, corpus=corpus, format=format, raw=raw, db=db)
-    log.info("wrote %s", file)
+    """Write rows to CSV, TSV, JSONL, Parquet, xlsx, CoNLL-U, GraphML and more."""
+    if everything:
+        altlexdb.export_all(file or source, source if file else corpus, db=db)
+    elif file is None:
+        raise BadParameter("name the file to write", param_hint="FILE")
+    else:
+        altlexdb.export(source, file, corpus=corpus, format=format, raw=raw, db=db)
+    log.info("wrote %s", file or source)
 
 
 def check(format: Format = "table", db: Db = None) -> None:

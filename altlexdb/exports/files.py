@@ -20,6 +20,9 @@ WRITERS = {
     "altlex": "altlex.write",
     "xlsx": "spreadsheet.write",
     "conllu": "conllu.write",
+    "spacy": "docbin.write",
+    "graphml": "graph.write_graphml",
+    "neo4j": "graph.write_neo4j",
 }
 
 _SUFFIXES = {"ndjson": "jsonl"}
@@ -61,6 +64,8 @@ def export(
 
 
 def _select(con: Connection, source: str, corpus: str | None) -> duckdb.DuckDBPyRelation:
+    if corpus is not None and source.lower() == "causal_edges":
+        source = "corpus_edges"
     if scalar(con, "select true from information_schema.tables where lower(table_name) = lower(?)", [source]):
         query = f"from {identifier(source)}"
     elif scalar(con, "select true from corpora where corpus = ?", [source]):

@@ -3,7 +3,7 @@
 import importlib
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import NamedTuple
 
@@ -49,8 +49,10 @@ def require_parser(language: str) -> ModuleType:
     return importlib.import_module(PARSERS[language])
 
 
-def parse(corpus: str, *, cluster: str | None = None, db: Database = None) -> pl.DataFrame:
-    """Parse the documents that are not parsed yet. Returns how many documents and sentences that was."""
+def parse(
+    corpus: str, *, document_ids: Collection[int] | None = None, cluster: str | None = None, db: Database = None
+) -> pl.DataFrame:
+    """Parse the documents, or just the listed ones, that are not parsed yet. Returns how much that was."""
     with reading(db) as con:
         require_corpus(con, corpus)
         waiting = con.sql(
@@ -58,6 +60,8 @@ def parse(corpus: str, *, cluster: str | None = None, db: Database = None) -> pl
             "where corpus = ? and parser is null order by document_id",
             params=[corpus],
         ).pl()
+    if document_ids is not None:
+        waiting = waiting.filter(pl.col("document_id").is_in(list(document_ids)))
     for language in waiting["language"].unique():
         require_parser(language).prepare()
     sentences = 0

@@ -39,10 +39,14 @@ def prepare() -> None:
 @cache
 def pipeline() -> Any:
     import spacy
+
+    return use_numpy_blas(spacy.load(english_model(), exclude=["senter"]))
+
+
+def use_numpy_blas(nlp: Any) -> Any:
+    """NumPy's BLAS multiplies a pipeline's matrices faster than spaCy's default, BLIS."""
     from thinc.api import NumpyOps
 
-    nlp = spacy.load(english_model(), exclude=["senter"])
-    # NumPy's BLAS multiplies these matrices faster than spaCy's default, BLIS.
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.pipeline:
         for layer in component.model.walk() if getattr(component, "model", None) else ():

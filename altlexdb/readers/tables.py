@@ -16,6 +16,8 @@ from altlexdb.readers.files import MAX_LINE_CHARACTERS, InputFile
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
 # How many lines of titles and notes may stand above the header.
 _HEADER_WINDOW = 20
+# Mechanical Turk's header ends with these columns, and its rows stop before them.
+_LEFT_OFF = {"approve", "reject"}
 
 # A line number, and a value for each column that was asked for. None means that the table lacks it.
 Row = tuple[int, tuple[str | None, ...]]
@@ -60,6 +62,8 @@ def read_delimited(file: InputFile, required: Columns) -> tuple[list[str], Itera
         try:
             for cells in reader:
                 if any(map(str.strip, cells)):
+                    if len(cells) < width and set(map(column_key, header[len(cells) :])) <= _LEFT_OFF:
+                        cells += [""] * (width - len(cells))
                     if len(cells) < width or (len(cells) > width and any(map(str.strip, cells[width:]))):
                         raise AltlexError(
                             f"{file}, line {line}: the header has {width} columns, but this row has {len(cells)}. "

@@ -1,5 +1,6 @@
 """Which schema and views a file has, and which this package has."""
 
+import re
 import zlib
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,12 @@ class State(NamedTuple):
 def migrations() -> dict[int, Path]:
     """The schema files by number, in order."""
     return {int(path.name.split("_")[0]): path for path in sorted(SCHEMA.glob("*.sql"))}
+
+
+def table_names() -> list[str]:
+    """The tables that the schema creates, as against those that a user added."""
+    ddl = "".join(path.read_text("utf-8") for path in migrations().values())
+    return re.findall(r"^create table (\w+)", ddl, re.M)
 
 
 def view_files() -> list[Path]:

@@ -1,0 +1,1 @@
+"""Whole corpora as a folder of Parquet files: for publishing, backing up and merging stores."""

@@ -1,0 +1,70 @@
+"""Whole-corpus export and import."""
+
+import duckdb
+import polars as pl
+import pytest
+from relation_cases import store_marked
+
+import altlexdb
+from altlexdb import AltlexError
+
+TEXTS = ["[Rain] <causes> {floods}.", "[Dams] <prevent> {floods}. They cost money."]
+
+
+def view_rows(path):
+    """Every view's rows, ids aside."""
+    with duckdb.connect(path, read_only=True) as con:
+        found = {}
+        for (view,) in con.sql("select view_name from duckdb_views() where not internal").fetchall():
+            columns = [
+                f'"{c}"' for c in con.sql(f"from {view}").columns if not c.endswith(("_id", "fingerprint", "cached"))
+            ]
+            found[view] = sorted(map(repr, con.sql(f"select {', '.join(columns)} from {view}").fetchall()))
+        return found
+
+
+@pytest.fixture
+def filled(ingest, db):
+    store_marked(ingest, TEXTS, "it's [c]")
+    (db.parent / "pairs.tsv").write_text("We left because of rain .\tWe left due to rain .\n")
+    altlexdb.ingest_pairs("pairs.tsv", "pairs", tokenized=True)
+    altlexdb.mine("pairs")
+    altlexdb.sql("insert into polarity_rules (pattern) values ('cause X')", write=True)
+
+
+def test_every_view_survives_the_round_trip(filled, cli, db, empty_store):
+    assert cli("export", "--all", "back [up]").code == 0
+    (db.parent / "new.duckdb").write_bytes(empty_store.read_bytes())
+    for _ in range(2):
+        assert cli("ingest", "back [up]", "--db", "new.duckdb").code == 0
+    before = view_rows(db)
+    assert before["causal_edges"] and before["distant_labels"]
+    assert view_rows("new.duckdb") == before
+    assert pl.read_parquet("back [up]/views/causal_relations.parquet", glob=False).height == 2
+
+
+def test_merging_gives_new_ids_and_refuses_a_clash(ingest, rows, db):
+    store_marked(ingest, TEXTS, "a")
+    ingest({"x": "Not exported."}, "b", parse=False)
+    altlexdb.export_all("a", "a")
+    assert pl.read_parquet("a/corpora.parquet")["corpus"].to_list() == ["a"]
+    altlexdb.drop("a")
+    store_marked(ingest, ["[Heat] <causes> {thirst}."], "c")
+    assert altlexdb.ingest_bundle("a").rows() == [("a", "added")]
+    assert sorted(rows("select corpus, cause from causal_relations")) == [("a", "Dams"), ("a", "Rain"), ("c", "Heat")]
+    assert "error" not in altlexdb.check()["severity"]
+
+    altlexdb.drop("a")
+    ingest({"x": "Something else."}, "a", parse=False)
+    with pytest.raises(AltlexError, match="already has a corpus named 'a'"):
+        altlexdb.ingest_bundle("a")
+
+
+def test_a_damaged_bundle_is_refused(ingest, db):
+    ingest({"x": "Text."}, parse=False)
+    altlexdb.export_all("out")
+    (db.parent / "out/documents.parquet").unlink()
+    with pytest.raises(AltlexError, match=r"documents\.parquet is missing"):
+        altlexdb.ingest_bundle("out")
+    with pytest.raises(AltlexError, match="not written by"):
+        altlexdb.ingest_bundle(".")
