@@ -41,7 +41,8 @@ def add_predictions(ingest, causal, other):
     altlexdb.sql(
         """
         insert into candidates by name
-        select sentence_id, 'm' as model, start_char, end_char, text as phrase, if(text = 'but', 0.1, 0.9) as probability
+        select sentence_id, 'm' as model, start_char, end_char, text as phrase,
+            if(text = 'but', 0.1, 0.9) as probability
         from tokens where text in ('because', 'but')
         """,
         write=True,

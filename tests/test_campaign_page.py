@@ -13,8 +13,8 @@ import altlexdb
 pytestmark = pytest.mark.extra
 
 TEXTS = {
-    "Smoking": "Smoking 🚬 is the burning of tobacco.\r\nIt causes 👩‍⚕️ heart disease and lung cancer, and slows healing.",
-    "Salt <img src=x onerror=alert(1)>": "<script>alert(2)</script> &amp; 𠮷\r\n\r\n  Salt raises the risk of heart disease.",
+    "Smoking": "Smoking 🚬 is the burning of tobacco.\r\nIt brings heart disease and lung cancer, and slows healing.",
+    "Salt <img src=x onerror=alert(1)>": "<script>alert(2)</script> &amp; 👩‍⚕️ 𠮷\r\n\r\n  Salt and heart disease.",
     "Walking": "Walking is a gentle exercise that few people find hard.",
 }
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}

@@ -46,13 +46,13 @@ def set_tasks(inbox: Inbox, set_id: str) -> list[int]:
 def claim_set(inbox: Inbox, campaign: Campaign, labels: list[str], worker: str, session: str) -> Row:
     """The set of this worker's session, which is a new one the first time. `labels` are those on offer."""
     inbox.execute(
-        "update sets set state = 'abandoned' where state = 'open' and drained = 0 and touched_at < ?",
+        "update sets set state = 'abandoned' where state = 'open' and touched_at < ?",
         [time.time() - 60 * campaign.idle_minutes],
     )
     history = inbox.execute("select * from sets where worker = ? order by started_at", [worker]).fetchall()
     quiz = next((s for s in history if s["is_quiz"]), None)
     if current := next((s for s in history if s["session"] == session and not s["is_quiz"]), None):
-        return _resume(inbox, current["set_id"])
+        return resume_set(inbox, current["set_id"])
     if quiz and quiz["state"] != "passed":
         return _resume_quiz(inbox, quiz, session)
     open_sets = sum(s["state"] == "open" for s in history)
@@ -68,7 +68,8 @@ def claim_set(inbox: Inbox, campaign: Campaign, labels: list[str], worker: str, 
     raise NoWork("busy" if open_sets else "done")
 
 
-def _resume(inbox: Inbox, set_id: str) -> Row:
+def resume_set(inbox: Inbox, set_id: str) -> Row:
+    """Renew an unfinished set's time. An abandoned one takes its places back."""
     inbox.execute(
         "update sets set state = 'open', touched_at = ? where set_id = ? and state in ('open', 'abandoned')",
         [time.time(), set_id],
@@ -85,7 +86,7 @@ def _resume_quiz(inbox: Inbox, quiz: Row, session: str) -> Row:
             "update sets set session = ?, token = ?, answers = null where set_id = ?",
             [session, secrets.token_urlsafe(24), quiz["set_id"]],
         )
-    return _resume(inbox, quiz["set_id"])
+    return resume_set(inbox, quiz["set_id"])
 
 
 def _least_served_first(inbox: Inbox, labels: list[str]) -> list[str]:

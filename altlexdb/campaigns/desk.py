@@ -5,7 +5,7 @@ import time
 from sqlite3 import Row
 from typing import Any, NamedTuple
 
-from altlexdb.campaigns.assignment import NoWork, claim_set, find_set, set_tasks
+from altlexdb.campaigns.assignment import NoWork, claim_set, find_set, resume_set, set_tasks
 from altlexdb.campaigns.codes import new_code
 from altlexdb.campaigns.inbox import Inbox
 from altlexdb.campaigns.messages import Start, Work
@@ -65,13 +65,13 @@ class Desk:
 
     def save(self, message: Work) -> Reply:
         found = self._checked_set(message)
-        self.inbox.execute(
-            """
-            update sets set state = 'open', answers = :answers, revision = :revision, touched_at = :now
-            where set_id = :set_id and state in ('open', 'abandoned') and revision <= :revision
-            """,
-            {"answers": _encode(message), "revision": message.revision, "now": time.time(), "set_id": found["set_id"]},
-        )
+        if found["state"] == "abandoned":
+            found = resume_set(self.inbox, found["set_id"])
+        if found["state"] == "open" and found["revision"] <= message.revision:
+            self.inbox.execute(
+                "update sets set answers = ?, revision = ?, touched_at = ? where set_id = ?",
+                [_encode(message), message.revision, time.time(), found["set_id"]],
+            )
         return {"state": "saved"}
 
     def submit(self, message: Work) -> Reply:

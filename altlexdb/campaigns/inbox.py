@@ -53,8 +53,7 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Inbox]:
             path.touch(mode=0o600)
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None)) as inbox:
             inbox.row_factory = sqlite3.Row
-            # A commit returns only once it is on disk.
-            inbox.executescript("pragma journal_mode = wal; pragma synchronous = full")
+            inbox.execute("pragma journal_mode = wal").fetchall()
             inbox.executescript(Path(__file__).with_name("inbox.sql").read_text("utf-8"))
             yield inbox
     except sqlite3.Error as error:
@@ -62,7 +61,9 @@ def opened(path: Path, *, create: bool = False) -> Iterator[Inbox]:
 
 
 @contextmanager
-def transaction(inbox: Inbox) -> Iterator[None]:
+def transaction(inbox: Inbox, *, flush: bool = True) -> Iterator[None]:
+    """A commit always outlives the process. With `flush` it waits for the disk, and outlives a power cut too."""
+    inbox.execute(f"pragma synchronous = {'full' if flush else 'normal'}")
     inbox.execute("begin immediate")
     with inbox:
         yield

@@ -23,17 +23,17 @@ create table if not exists sets (
     label text not null,
     is_quiz integer not null,
     state text not null check (state in ('open', 'abandoned', 'submitted', 'passed', 'failed')),
-    answers text, -- JSON: the draft, and then the submission.
     revision integer not null default 0,
     score real,
     code text,
     started_at real not null,
     touched_at real not null, -- The last activity, which in the end is the submission.
-    drained integer not null default 0
+    drained integer not null default 0,
+    answers text -- JSON: the draft, and then the submission.
 );
 create index if not exists sets_by_worker on sets (worker);
 create index if not exists sets_by_label on sets (label);
-create index if not exists sets_by_state on sets (state, drained, touched_at);
+create index if not exists sets_by_state on sets (state, drained);
 create index if not exists sets_by_code on sets (code collate nocase);
 
 create table if not exists slots (

@@ -29,21 +29,24 @@ class Office:
     def __init__(self, desk: Desk, db: Database) -> None:
         self.desk, self.inbox, self.campaign, self.db = desk, desk.inbox, desk.campaign, db
         self._jobs: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
+        self._must_flush = False
         self._grading = asyncio.Lock()
         self._checked_at = 0
 
-    def commit(self, job: Callable[[], T]) -> "asyncio.Future[T]":
-        """The job's result, once its changes are on disk. Jobs that arrive together share one flush."""
+    def commit(self, job: Callable[[], T], *, flush: bool = True) -> "asyncio.Future[T]":
+        """The job's result, once it is committed. Jobs that arrive together share one transaction."""
         loop = asyncio.get_running_loop()
         if not self._jobs:
-            loop.call_soon(self._flush)
+            loop.call_soon(self._run_jobs)
+        self._must_flush |= flush
         self._jobs.append((job, future := loop.create_future()))
         return future
 
-    def _flush(self) -> None:
-        jobs, self._jobs = self._jobs, []
+    def _run_jobs(self) -> None:
+        jobs, flush = self._jobs, self._must_flush
+        self._jobs, self._must_flush = [], False
         try:
-            with transaction(self.inbox):
+            with transaction(self.inbox, flush=flush):
                 outcomes = [self._attempt(job) for job, _ in jobs]
         except sqlite3.Error as error:
             log.error("The inbox cannot be written: %s", error)
@@ -56,16 +59,18 @@ class Office:
         """Run one job, so that its failure undoes nothing of the others."""
         self.inbox.execute("savepoint job")
         try:
-            return job()
+            outcome = job()
         except sqlite3.OperationalError:
             raise
         except Exception as error:
             self.inbox.execute("rollback to job")
-            return error
+            outcome = error
+        self.inbox.execute("release job")
+        return outcome
 
-    async def answer(self, job: Callable[[], Reply]) -> Reply:
+    async def answer(self, job: Callable[[], Reply], *, flush: bool) -> Reply:
         """Commit a worker's request, and grade at once if the reply depends on the grade."""
-        reply = await self.commit(job)
+        reply = await self.commit(job, flush=flush)
         if reply["state"] == "grading":
             await self.grade(reply["token"])
             return self.desk.outcome(reply["token"])
@@ -84,7 +89,7 @@ class Office:
         await self.grade()
         if answers := waiting_answers(self.inbox):
             await asyncio.to_thread(store_answers, answers, self.campaign, self.db)
-            await self.commit(lambda: mark_drained(self.inbox, answers))
+            await self.commit(lambda: mark_drained(self.inbox, answers), flush=False)
         else:
             await asyncio.to_thread(self._check_campaign)
 

@@ -93,7 +93,8 @@ def _application(office: Office) -> web.Application:
             app.router.add_get(route, _constant(path.read_text("utf-8"), _TYPES[path.suffix]))
     app.router.add_get("/api/campaign", _about(office))
     app.router.add_post("/api/start", _endpoint(office, Start, office.desk.start))
-    app.router.add_post("/api/save", _endpoint(office, Work, office.desk.save))
+    # The browser keeps its own copy of a draft, so a draft need not wait for the disk.
+    app.router.add_post("/api/save", _endpoint(office, Work, office.desk.save, flush=False))
     app.router.add_post("/api/submit", _endpoint(office, Work, office.desk.submit))
     app.on_response_prepare.append(_add_headers)
     return app
@@ -120,11 +121,11 @@ def _about(office: Office) -> Handler:
     return handle
 
 
-def _endpoint(office: Office, shape: type[Message], act: Callable[[Any], Reply]) -> Handler:
+def _endpoint(office: Office, shape: type[Message], act: Callable[[Any], Reply], *, flush: bool = True) -> Handler:
     async def handle(request: web.Request) -> web.Response:
         try:
             message = await _read(request, shape)
-            return web.json_response(await office.answer(lambda: act(message)))
+            return web.json_response(await office.answer(lambda: act(message), flush=flush))
         except Refusal as refusal:
             return web.json_response({"error": str(refusal)}, status=refusal.status)
 
