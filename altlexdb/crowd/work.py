@@ -11,7 +11,6 @@ import polars as pl
 
 from altlexdb.crowd.words import Flags, Ints, Words
 
-
 _SLIPS = 0.1
 
 
