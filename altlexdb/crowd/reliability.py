@@ -28,6 +28,7 @@ class Reliability:
     false_alarms: Floats  # how often they mark one that does not
     f1: Floats  # their F1 over words
     edges: Floats  # how often their span's edge is a true one
+    exact: Floats  # their exact-span F1 with the other readers of their tasks
     prevalence: Floats  # of each label: the share of words that belong in a span
 
     def evidence(self, stretches: Stretches) -> Floats:
@@ -57,18 +58,27 @@ def fit_reliability(stretches: Stretches) -> Reliability:
         return ((hits + prior * average(hits, chances)[reader_label]) / (chances + prior)).clip(*_SURE)
 
     all_read, all_marked = read(np.repeat(work.words.counts, work.labels)), marked(stretches.words)
+    spans = np.bincount(stretches.span_reader, minlength=readers)
+    _, same, copies = np.unique(stretches.first * stretches.count + stretches.last, return_inverse=True, return_counts=True)
+    others = np.bincount(work.task)[work.task] - 1
+    exact = rate(
+        2 * np.bincount(stretches.span_reader, copies[same] - 1, readers),
+        np.bincount(stretches.span_reader, others[work.reading] - 1, readers)
+        + read(np.bincount(work.task[work.reading], minlength=work.tasks)),
+        _PRIOR_WORDS,
+    )
     belief = stretches.share()
     for _ in range(_ROUNDS):
         true_words = belief * stretches.words
         present, found = read(np.bincount(stretches.task, true_words, work.tasks)), marked(true_words)
         step = np.diff(belief, prepend=0, append=0)
         true_edges = step[stretches.first].clip(0) - step[stretches.last].clip(None, 0)
-        spans = np.bincount(stretches.span_reader, minlength=readers)
         reliability = Reliability(
             recall=rate(found, present, _PRIOR_WORDS),
             false_alarms=rate(all_marked - found, (all_read - present).clip(0), _PRIOR_WORDS),
             f1=rate(2 * found, present + all_marked, _PRIOR_WORDS),
             edges=rate(np.bincount(stretches.span_reader, true_edges, readers), 2.0 * spans, _PRIOR_EDGES),
+            exact=exact,
             prevalence=average(present, all_read),
         )
         belief = reliability.belief(stretches)

@@ -40,7 +40,7 @@ def judge_stretches(stretches: Stretches, reliability: Reliability) -> tuple[Flo
 
 
 def _best_readings(work: Work, reliability: Reliability) -> Flags:
-    order = np.lexsort((-reliability.f1[work.reader], work.task))
+    order = np.lexsort((-reliability.exact[work.reader], work.task))
     best = np.zeros(len(order), bool)
     best[order[np.diff(work.task[order], prepend=-1) > 0]] = True
     return best
@@ -64,6 +64,7 @@ def _features(stretches: Stretches, reliability: Reliability) -> Floats:
             np.ones(stretches.count),
             share,
             stretches.share(),
+            stretches.share(reliability.exact**4),
             reliability.evidence(stretches) / 10,
             np.log1p(stretches.words) / 3,
             stretches.words == 0,
