@@ -59,7 +59,9 @@ def fit_reliability(stretches: Stretches) -> Reliability:
 
     all_read, all_marked = read(np.repeat(work.words.counts, work.labels)), marked(stretches.words)
     spans = np.bincount(stretches.span_reader, minlength=readers)
-    _, same, copies = np.unique(stretches.first * stretches.count + stretches.last, return_inverse=True, return_counts=True)
+    _, same, copies = np.unique(
+        stretches.first * stretches.count + stretches.last, return_inverse=True, return_counts=True
+    )
     others = np.bincount(work.task)[work.task] - 1
     exact = rate(
         2 * np.bincount(stretches.span_reader, copies[same] - 1, readers),
