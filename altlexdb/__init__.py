@@ -41,10 +41,14 @@ if TYPE_CHECKING:
     from altlexdb.models.reproduction import reproduce as reproduce
     from altlexdb.models.training import train_connectives as train_connectives
     from altlexdb.parsing.corpus import parse as parse
+    from altlexdb.search.concordance import find as find
+    from altlexdb.search.concordance import find_sql as find_sql
     from altlexdb.store.describe import describe as describe
     from altlexdb.store.query import sql as sql
     from altlexdb.store.upkeep import check as check
     from altlexdb.store.upkeep import drop as drop
+    from altlexdb.tagging.prediction import tag as tag
+    from altlexdb.tagging.training import train_tagger as train_tagger
 
 # The imports above are the only list of public names: type checkers read them, and so does this.
 _MODULES = {

@@ -8,6 +8,7 @@ from altlexdb.models.storage import model_task, save_evaluation
 from altlexdb.progress import log
 from altlexdb.store.connection import PATIENT_WAIT, Database, reading, writing
 from altlexdb.store.rows import registered, scalar
+from altlexdb.tagging.evaluation import evaluate_tagger
 
 
 def evaluate(corpus: str, model: str | None = None, *, db: Database = None) -> pl.DataFrame:
@@ -16,7 +17,9 @@ def evaluate(corpus: str, model: str | None = None, *, db: Database = None) -> p
     It looks for no other connectives. The scores go to `evaluations`, the predictions to `label_predictions`.
     """
     with reading(db) as con:
-        model_task(con, model)
+        task = model_task(con, model)
+    if model and task == "tagger":
+        return evaluate_tagger(corpus, model, db=db)
     examples = read_examples(corpus, db)
     with writing(db, PATIENT_WAIT) as con:
         classifier = load_classifier(con, model)
