@@ -59,12 +59,15 @@ def own_features(cells: Cells) -> Features:
     same = source.word[i] == target.word[j]
     both_content = source.is_content[i] & target.is_content[j]
     both_function = ~source.is_content[i] & ~target.is_content[j]
-    meaning = _cosines(source.vector[i], target.vector[j]) * ~same
+    cosine = _cosines(source.vector[i], target.vector[j])
+    meaning = cosine * ~same
     yield "same_word", same
     yield "same_lemma", (source.lemma[i] == target.lemma[j]) & ~same
     yield "spelling", np.maximum(_dice(source.bigrams[i], target.bigrams[j]) - 0.3, 0) * ~same
     yield "meaning", meaning
     yield "content_meaning", meaning * both_content
+    yield "closest_meaning", (cosine > 0.2) & (cosine == group_max(i, cosine)) & (cosine == group_max(j, cosine))
+    yield "determiner_with_other", source.is_determiner[i] != target.is_determiner[j]
     yield "both_function", both_function
     yield "word_with_punctuation", source.is_punctuation[i] != target.is_punctuation[j]
 
@@ -90,6 +93,9 @@ def own_features(cells: Cells) -> Features:
     yield "meaning_in_gap", same_gap * meaning
     yield "longer_gap", np.log(np.maximum(gap_i, gap_j))
     yield "shorter_gap", np.log(np.minimum(gap_i, gap_j))
+    # The last gap reaches the end mark, or the full stop before it.
+    ends_i = source.position[i] + right_i >= source.length[i] - 1
+    yield "last_gap", ends_i | (target.position[j] + right_j >= target.length[j] - 1)
     pair = source.pair[i]
     yield "cells_in_pair", np.log(np.bincount(pair)[pair], dtype=np.float32)
 
@@ -100,6 +106,7 @@ def own_features(cells: Cells) -> Features:
     yield "same_dep", same_dep
     yield "same_head", same_head
     yield "same_head_and_dep", same_head & same_dep
+    yield "both_roots", (source.position[source.head[i]] < 0) & (target.position[target.head[j]] < 0)
     children = cells.total(source.head[anchored], target.head[ours.partner[anchored]])
     yield "same_children", np.minimum(children, 2)
 

@@ -1,6 +1,5 @@
 """A batch of passage pairs as flat arrays, so that the word aligner treats all pairs at once."""
 
-import zlib
 from dataclasses import dataclass
 from functools import cache
 
@@ -37,6 +36,7 @@ class Side:
     head: Indices  # the root hangs on the start mark
     is_content: NDArray[np.bool_]
     is_punctuation: NDArray[np.bool_]
+    is_determiner: NDArray[np.bool_]
     vector: Indices  # a row of word_vectors(); the last row, all zeros, for an unknown word
     bigrams: NDArray[np.uint64]  # the word's character bigrams, hashed to bits
 
@@ -50,7 +50,7 @@ def word_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
     table = pl.read_parquet(MODEL / "vectors.parquet")
     vectors = table["vector"].to_numpy().astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    rows = {word: row for row, word in enumerate(table["word"])}
+    rows = {word: row for row, word in enumerate(table["word"].to_list())}
     return rows, np.vstack([vectors, np.zeros_like(vectors[:1])])
 
 
@@ -59,13 +59,14 @@ def encode_passages(tokens: pl.DataFrame) -> tuple[Side, Side]:
     marked = _add_marks(tokens)
     vocabulary = pl.concat([marked["word"], marked["lemma"]]).unique()
     rows, _ = word_vectors()
-    vectors = np.array([rows.get(word, -1) for word in vocabulary])
-    bigrams = np.array([_hash_bigrams(word) for word in vocabulary], dtype=np.uint64)
+    vectors = np.array([rows.get(word, -1) for word in vocabulary.to_list()])
+    bigrams = _hash_bigrams(vocabulary)
     coded = marked.with_columns(
         pl.col("word", "lemma").cast(pl.Enum(vocabulary)).to_physical(),
         pl.col("pos", "tag", "dep").fill_null("").cast(pl.Categorical).to_physical(),
         is_content=pl.col("pos").is_in(_CONTENT).fill_null(True),
         is_punctuation=pl.col("pos").eq_missing("PUNCT"),
+        is_determiner=pl.col("pos").eq_missing("DET"),
     )
 
     def side(name: str) -> Side:
@@ -109,6 +110,10 @@ def _add_marks(tokens: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([words, *marks], how="diagonal_relaxed").sort("pair_id", "position")
 
 
-def _hash_bigrams(word: str) -> int:
-    padded = f" {word} ".encode()
-    return sum({1 << zlib.crc32(padded[k : k + 2]) % 64 for k in range(len(padded) - 1)})
+def _hash_bigrams(words: pl.Series) -> NDArray[np.uint64]:
+    """One bit for each pair of adjacent bytes in each word, a space before and after it included."""
+    text = np.frombuffer(f" {' '.join(words.to_list())} ".encode(), np.uint8).astype(np.uint32)
+    # Fibonacci hashing: the product's top six bits.
+    bits = np.uint64(1) << ((text[:-1] << 8 | text[1:]) * np.uint32(0x9E3779B1) >> 26)
+    sizes = words.str.len_bytes().to_numpy().astype(np.intp) + 1
+    return np.bitwise_or.reduceat(bits, np.cumsum(sizes) - sizes)
