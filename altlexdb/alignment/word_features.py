@@ -16,6 +16,8 @@ Features = Iterator[tuple[str, np.ndarray]]
 
 # This many pairs of vectors stay in the processor's cache.
 _VECTOR_BATCH = 2048
+# A word with a link this likely seldom has a second one.
+_SURE = 0.8
 
 
 @dataclass
@@ -122,9 +124,12 @@ def context_features(cells: Cells, odds: np.ndarray) -> Features:
 
     yield "bias", np.ones(len(i))
     yield "first_pass", odds
+    yield "first_pass_chance", chance
     lead_i, lead_j = group_max(i, chance) - chance, group_max(j, chance) - chance
     rest_i, rest_j = np.bincount(i, chance)[i] - chance, np.bincount(j, chance)[j] - chance
     yield "better_rivals", lead_i + lead_j
+    taken_i, taken_j = (lead_i > 0) & (lead_i + chance > _SURE), (lead_j > 0) & (lead_j + chance > _SURE)
+    yield "taken_words", taken_i.astype(int) + taken_j
     yield "other_links", rest_i + rest_j
     diagonal = at(i - 1, j - 1) + at(i + 1, j + 1)
     yield "diagonal", diagonal
@@ -134,6 +139,7 @@ def context_features(cells: Cells, odds: np.ndarray) -> Features:
     yield "linked_children", cells.total(source.head[i], target.head[j], chance)
     # A word with no partner of its own may join its head's link, as "away" does in passed away: died.
     with_head_i, with_head_j = at(source.head[i], j), at(i, target.head[j])
+    yield "head_is_linked_to_it", with_head_i + with_head_j
     yield "joins_head", with_head_i * (rest_i < 0.3) + with_head_j * (rest_j < 0.3)
 
 

@@ -16,7 +16,7 @@ Weights = dict[tuple[str, str], float]
 # Cells below these log odds in the first pass take no part in the second.
 HOPELESS = -4.5
 # A link between different words is kept below one half, because that is where their F1 peaks.
-_SAME_WORD_THRESHOLD, _OTHER_THRESHOLD = 0.5, 0.31
+_SAME_WORD_THRESHOLD, _OTHER_THRESHOLD = 0.5, 0.37
 
 
 @cache
