@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     from altlexdb.exports.files import export as export
     from altlexdb.graph.edges import build_graph as build_graph
     from altlexdb.ingestion.annotations import ingest_brat as ingest_brat
+    from altlexdb.ingestion.annotations import ingest_crowdflower as ingest_crowdflower
+    from altlexdb.ingestion.annotations import ingest_doccano as ingest_doccano
+    from altlexdb.ingestion.annotations import ingest_labelstudio as ingest_labelstudio
+    from altlexdb.ingestion.annotations import ingest_mturk as ingest_mturk
     from altlexdb.ingestion.annotations import ingest_judgments as ingest_judgments
     from altlexdb.ingestion.annotations import ingest_spans as ingest_spans
     from altlexdb.ingestion.parallel import ingest_altlex as ingest_altlex

@@ -15,6 +15,12 @@ Offsets = Annotated[
     Option("--offsets", help="How the input counts: code-points, or any of utf16, lf, crlf, html and bom joined by +."),
 ]
 Language = Annotated[str | None, Option("--language", help="en or ja. Default: ja for texts in kana, else en.")]
+Answer = Annotated[str | None, Option("--answer", help="The question to read, if there are several.")]
+Text = Annotated[str | None, Option("--text", help="The column or field that holds the text.")]
+Name = Annotated[
+    str | None, Option("--name", help="The column or field that names a document. Default: the tool's id.")
+]
+EachChoice = Annotated[bool, Option("--each-choice", help="Make each checkbox an item, answered yes or no.")]
 
 
 def brat(
@@ -61,3 +67,115 @@ def spans(
 def judgments(paths: InputPaths, corpus: Corpus, expert: Expert = False, worker: Worker = None, db: Db = None) -> None:
     """Tables of item, worker and label."""
     altlexdb.ingest_judgments(paths, corpus, expert=expert, worker=worker, db=db)
+
+
+def mturk(
+    paths: InputPaths,
+    corpus: Corpus,
+    expert: Expert = False,
+    answer: Answer = None,
+    text: Text = None,
+    name: Name = None,
+    each_choice: EachChoice = False,
+    offsets: Offsets = None,
+    parse: Parse = False,
+    language: Language = None,
+    db: Db = None,
+) -> None:
+    """Mechanical Turk batch results, with spans or choices."""
+    altlexdb.ingest_mturk(
+        paths,
+        corpus,
+        expert=expert,
+        answer=answer,
+        text=text,
+        name=name,
+        each_choice=each_choice,
+        offsets=offsets,
+        parse=parse,
+        language=language,
+        db=db,
+    )
+
+
+def crowdflower(
+    paths: InputPaths,
+    corpus: Corpus,
+    expert: Expert = False,
+    answer: Answer = None,
+    text: Text = None,
+    name: Name = None,
+    each_choice: EachChoice = False,
+    parse: Parse = False,
+    language: Language = None,
+    db: Db = None,
+) -> None:
+    """CrowdFlower, Figure Eight and Appen full reports."""
+    altlexdb.ingest_crowdflower(
+        paths,
+        corpus,
+        expert=expert,
+        answer=answer,
+        text=text,
+        name=name,
+        each_choice=each_choice,
+        parse=parse,
+        language=language,
+        db=db,
+    )
+
+
+def labelstudio(
+    paths: InputPaths,
+    corpus: Corpus,
+    expert: Expert = False,
+    answer: Answer = None,
+    text: Text = None,
+    name: Name = None,
+    offsets: Offsets = None,
+    parse: Parse = False,
+    language: Language = None,
+    db: Db = None,
+) -> None:
+    """Label Studio exports, as JSON or JSON-MIN."""
+    altlexdb.ingest_labelstudio(
+        paths,
+        corpus,
+        expert=expert,
+        answer=answer,
+        text=text,
+        name=name,
+        offsets=offsets,
+        parse=parse,
+        language=language,
+        db=db,
+    )
+
+
+def doccano(
+    paths: InputPaths,
+    corpus: Corpus,
+    expert: Expert = False,
+    worker: Worker = None,
+    name: Name = None,
+    confirmed: Annotated[
+        bool, Option("--confirmed", help="Only approved documents were exported, so all were read.")
+    ] = False,
+    offsets: Offsets = None,
+    parse: Parse = False,
+    language: Language = None,
+    db: Db = None,
+) -> None:
+    """doccano exports, as JSONL or a zip file of them."""
+    altlexdb.ingest_doccano(
+        paths,
+        corpus,
+        expert=expert,
+        worker=worker,
+        name=name,
+        confirmed=confirmed,
+        offsets=offsets,
+        parse=parse,
+        language=language,
+        db=db,
+    )

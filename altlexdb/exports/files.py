@@ -17,6 +17,9 @@ from altlexdb.store.rows import require_corpus, scalar
 
 # Formats that DuckDB does not write, each with a module here and its `write(con, rows, path)`.
 WRITERS = {
+    "brat": "brat.write",
+    "iob2": "tagged.write",
+    "annotated-jsonl": "annotated.write",
     "altlex": "altlex.write",
     "xlsx": "spreadsheet.write",
     "conllu": "conllu.write",

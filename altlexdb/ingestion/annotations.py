@@ -9,10 +9,16 @@ import polars as pl
 
 from altlexdb.errors import AltlexError
 from altlexdb.ingestion.spelling import unify_labels
+from altlexdb.ingestion.twins import rename_twins
 from altlexdb.ingestion.work import store_annotations, stored_documents
 from altlexdb.parsing import corpus as parsing
 from altlexdb.progress import log
+from altlexdb.readers.annotations.batches import split_choices
 from altlexdb.readers.annotations.brat import Layout, read_brat, same_text
+from altlexdb.readers.annotations.crowdflower import read_crowdflower
+from altlexdb.readers.annotations.doccano import read_doccano
+from altlexdb.readers.annotations.labelstudio import read_labelstudio
+from altlexdb.readers.annotations.mturk import read_mturk
 from altlexdb.readers.annotations.records import Annotations, Work
 from altlexdb.readers.annotations.tables import read_judgments, read_spans
 from altlexdb.readers.files import Paths
@@ -71,14 +77,99 @@ def ingest_brat(
     return _ingest_project(found, corpus, expert, offsets, parse, language, db)
 
 
+def ingest_mturk(
+    paths: Paths,
+    corpus: str,
+    *,
+    expert: bool = False,
+    answer: str | None = None,
+    text: str | None = None,
+    name: str | None = None,
+    each_choice: bool = False,
+    offsets: str | None = None,
+    parse: bool = False,
+    language: str | None = None,
+    db: Database = None,
+) -> pl.DataFrame:
+    """Add Mechanical Turk batch results. Rejected work is kept, but stays out of the analyses.
+
+    `answer`, `text` and `name` pick the question, the column that was shown and the one that names a HIT.
+    With `each_choice`, every checkbox becomes an item of its own, answered yes or no.
+    """
+    found = read_mturk(paths, answer, text, name)
+    if each_choice:
+        found.judgments = split_choices(found.judgments)
+    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+
+
+def ingest_crowdflower(
+    paths: Paths,
+    corpus: str,
+    *,
+    expert: bool = False,
+    answer: str | None = None,
+    text: str | None = None,
+    name: str | None = None,
+    each_choice: bool = False,
+    parse: bool = False,
+    language: str | None = None,
+    db: Database = None,
+) -> pl.DataFrame:
+    """Add a CrowdFlower full report's answers to one question as judgments. The options are `ingest_mturk`'s."""
+    found = read_crowdflower(paths, answer, text, name)
+    if each_choice:
+        found.judgments = split_choices(found.judgments)
+    return _ingest_project(found, corpus, expert, None, parse, language, db)
+
+
+def ingest_labelstudio(
+    paths: Paths,
+    corpus: str,
+    *,
+    expert: bool = False,
+    answer: str | None = None,
+    text: str | None = None,
+    name: str | None = None,
+    offsets: str | None = None,
+    parse: bool = False,
+    language: str | None = None,
+    db: Database = None,
+) -> pl.DataFrame:
+    """Add Label Studio's JSON or JSON-MIN exports. Annotations marked as ground truth are the experts'."""
+    found = read_labelstudio(paths, answer, text, name)
+    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+
+
+def ingest_doccano(
+    paths: Paths,
+    corpus: str,
+    *,
+    expert: bool = False,
+    worker: str | None = None,
+    name: str | None = None,
+    confirmed: bool = False,
+    offsets: str | None = None,
+    parse: bool = False,
+    language: str | None = None,
+    db: Database = None,
+) -> pl.DataFrame:
+    """Add doccano's JSONL exports, each named after its worker.
+
+    `confirmed` says that only approved documents were exported, so one without spans was read.
+    """
+    found = read_doccano(paths, worker, name, confirmed)
+    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+
+
 def _ingest_project(
     found: Annotations, corpus: str, expert: bool, offsets: str | None, parse: bool, language: str | None, db: Database
 ) -> pl.DataFrame:
     """Store an annotation tool's whole record of its assignments, in place of any earlier one."""
     if language:
         parsing.require_parser(language)
-    found.works = _once_each(found.works)
     with writing(db) as con:
+        rename_twins(con, found, corpus)
+        found.works = _once_each(found.works)
         if all(span.quote for work in found.works for span in work.spans):
             # The quoted words will find their place in a stored copy that has other line ends.
             stored = stored_documents(con, corpus, (document.name for document in found.documents))

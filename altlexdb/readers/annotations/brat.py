@@ -130,7 +130,7 @@ def _roles(project: Project, worker: str | None, layout: Layout | None) -> dict[
     else:
         folders = {path.rpartition("/")[0] for path in project.annotations}
         paths = {*project.annotations, *(p for p in project.texts if p.rpartition("/")[0] in folders)}
-        depth = None if layout == "collection" else _annotator_depth(project, told=layout == "annotators")
+        depth = None if layout == "collection" else 0 if project.exported else _annotator_depth(project, bool(layout))
         if depth is None:
             roles = {path: Role(path, worker or project.name) for path in paths}
         else:

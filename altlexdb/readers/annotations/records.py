@@ -30,6 +30,11 @@ class Link(NamedTuple):
     text: str | None = None
 
 
+def relation(local_id: str, type_: str, source: str, target: str) -> Link:
+    arguments: list[dict[str, str | None]] = [{"role": "Arg1", "target": source}, {"role": "Arg2", "target": target}]
+    return Link(local_id, "relation", type_, arguments=arguments)
+
+
 @dataclass(slots=True)
 class Work:
     """One worker's reading of one document. Without spans it means "read it, found nothing"."""
@@ -69,3 +74,5 @@ class Annotations:
     documents: list[Document] = field(default_factory=list)
     works: list[Work] = field(default_factory=list)
     judgments: list[Judgment] = field(default_factory=list)
+    # Each file's documents that are named by a tool's number, which means nothing outside that tool.
+    numbered: dict[str, list[str]] = field(default_factory=dict)
