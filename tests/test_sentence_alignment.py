@@ -152,6 +152,8 @@ def test_best_first_uses_no_sentence_twice():
     # One source sentence against target sentence 0, sentence 1, and both.
     assert best_first(np.array([[0.6, 0.5, 0.75]]), 0.4) == {(0, 0): 0.75, (0, 1): 0.75}
     assert best_first(np.array([[0.75, 0.5, 0.75]]), 0.4) == {(0, 0): 0.75}
+    two_matches = np.array([[0.75, 0, 0.5], [0, 0.75, 0.5], [0.5, 0.5, 0.8]])
+    assert best_first(two_matches, 0.4) == {(0, 0): 0.75, (1, 1): 0.75}
 
 
 @given(st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4))))

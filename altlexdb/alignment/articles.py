@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+# Two matching sentences in a row also match as one passage, which is right only if it scores clearly better.
+TWO_BY_TWO_HANDICAP = np.float32(0.1)
+
 
 class Sentence(NamedTuple):
     """The lists have an entry for each token. A head is a position, and the root is its own head."""
@@ -49,6 +52,8 @@ def windows(count: int) -> list[tuple[int, ...]]:
 def best_first(scores: np.ndarray, least: float) -> Links:
     """Link source windows (rows) to target windows from the best score down, using no sentence twice."""
     sources, targets = (windows((size + 1) // 2) for size in scores.shape)
+    two_by_two = np.outer([len(window) == 2 for window in sources], [len(window) == 2 for window in targets])
+    scores = scores - TWO_BY_TWO_HANDICAP * two_by_two
     rows, columns = np.nonzero(scores >= least)
     # Rounding lets the shorter passage win a tie.
     order = np.argsort(-scores[rows, columns].round(5), kind="stable")

@@ -13,13 +13,13 @@ from altlexdb.alignment.articles import Links, Twins
 from altlexdb.alignment.sentence_embeddings import embed
 
 # Embedding is the slow part, so only a few source sentences that share some wording are embedded.
-CANDIDATES = 2
+CANDIDATES = 3
 LEAST_OVERLAP = 0.2
 ORDER_WEIGHT = 0.04
 # A neighbour's score counts for nothing at the first value, and in full at the second.
 ANCHOR_RANGE = (0.35, 0.65)
 # Two source sentences were merged if the second adds this share of the target sentence's words.
-MERGED_SHARE = 0.25
+MERGED_SHARE = 1 / 3
 
 
 def match_sentences(twins: Twins, embeddings: bool) -> Links:

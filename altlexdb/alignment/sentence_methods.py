@@ -22,10 +22,10 @@ class Settings(NamedTuple):
 TUNED = {
     settings.method: settings
     for settings in (
-        Settings("wiknet", 0.5),
+        Settings("wiknet", 0.46),
         Settings("penalised-wiknet", 0.28, 0.5),
         Settings("doc2vec", 0.7),
-        Settings("combined", 0.28, 0.5, 0.9),
+        Settings("combined", 0.28, 0.5, 0.8),
         Settings("lexical", 0.42),
         Settings("embedding", 0.5),
     )
