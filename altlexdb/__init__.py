@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from altlexdb.alignment.sentence_tuning import tune_alignment as tune_alignment
     from altlexdb.alignment.sentences import align_sentences as align_sentences
+    from altlexdb.alignment.words import align_words as align_words
+    from altlexdb.bundles.reader import ingest_bundle as ingest_bundle
+    from altlexdb.bundles.writer import export_all as export_all
     from altlexdb.campaigns.creation import create_campaign as create_campaign
     from altlexdb.campaigns.creation import drop_campaign as drop_campaign
     from altlexdb.campaigns.results import grade_campaign as grade_campaign
     from altlexdb.campaigns.server import serve_campaign as serve_campaign
     from altlexdb.campaigns.status import campaign_status as campaign_status
-    from altlexdb.alignment.words import align_words as align_words
-    from altlexdb.bundles.reader import ingest_bundle as ingest_bundle
-    from altlexdb.bundles.writer import export_all as export_all
     from altlexdb.crowd.aggregation import aggregate as aggregate
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from altlexdb.ingestion.annotations import ingest_brat as ingest_brat
     from altlexdb.ingestion.annotations import ingest_crowdflower as ingest_crowdflower
     from altlexdb.ingestion.annotations import ingest_doccano as ingest_doccano
+    from altlexdb.ingestion.annotations import ingest_judgments as ingest_judgments
     from altlexdb.ingestion.annotations import ingest_labelstudio as ingest_labelstudio
     from altlexdb.ingestion.annotations import ingest_mturk as ingest_mturk
-    from altlexdb.ingestion.annotations import ingest_judgments as ingest_judgments
     from altlexdb.ingestion.annotations import ingest_spans as ingest_spans
     from altlexdb.ingestion.parallel import ingest_altlex as ingest_altlex
     from altlexdb.ingestion.parallel import ingest_pairs as ingest_pairs
