@@ -1,7 +1,7 @@
 """What the CSV files of crowdsourcing platforms share: named columns, and answers with several choices."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from altlexdb.errors import AltlexError
@@ -20,8 +20,8 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
-def read_batch(file: InputFile, required: Sequence[str], may_lack: Collection[str] = ()) -> list[Row]:
-    header, records = read_delimited(file, required, may_lack=may_lack)
+def read_batch(file: InputFile, required: Sequence[str]) -> list[Row]:
+    header, records = read_delimited(file, required)
     keys = [column_key(name) for name in header]
     for key in keys:
         if key and keys.count(key) > 1:

@@ -24,8 +24,7 @@ def read_mturk(
 ) -> Annotations:
     found = Annotations()
     for file in find_files(paths, (".csv", ".tsv")):
-        # The site leaves the last two columns, which are the requester's to fill, out of the rows.
-        rows = read_batch(file, ["HITId", "WorkerId"], may_lack=("approve", "reject"))
+        rows = read_batch(file, ["HITId", "WorkerId"])
         answers = [_answers(row, f"{file}, line {row.line}") for row in rows]
         question, has_spans = _question(file, answers, answer)
         name_key = choose(file, "--name", name, rows[0].cells, "input.") if name else "hitid"
