@@ -1,6 +1,6 @@
 """Start the command line from a checkout: `python cli.py --help`."""
 
-from altlexdb.commands import main
+from altlexdb.__main__ import start
 
 if __name__ == "__main__":
-    main()
+    start()

@@ -9,6 +9,7 @@ import pytest
 
 import altlexdb
 from altlexdb import AltlexError
+from altlexdb.store import blank
 from altlexdb.store.connection import reading, writing
 
 
@@ -102,3 +103,18 @@ def test_drop_takes_one_corpus_and_guards_annotations(ingest, rows, db):
     assert rows("select (select count(*) from tokens), (select count(*) from connective_labels)") == [(3, 0)]
     with pytest.raises(AltlexError, match="the store has: kept"):
         altlexdb.drop("o'clock; --")
+
+
+def test_new_stores_are_whole_whatever_was_left_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(blank, "cache_folder", lambda: tmp_path)
+    first, second = tmp_path / "first.duckdb", tmp_path / "second.duckdb"
+    with writing(first, transaction=False) as con:
+        con.execute("pragma disable_checkpoint_on_shutdown; insert into corpora values ('deleted with its file')")
+    first.unlink()
+    (cached,) = tmp_path.glob("blank-*")
+    cached.write_bytes(cached.read_bytes()[:999])
+    assert (tmp_path / "first.duckdb.wal").exists()
+    for path in (first, second):
+        assert altlexdb.sql("select count(*) from corpora", write=True, db=path).item() == 0
+    query = "select tags['storage_version'] from duckdb_databases() where database_name = 'second'"
+    assert altlexdb.sql(query, db=second).item().startswith("v1.5")

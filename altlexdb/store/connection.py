@@ -53,6 +53,11 @@ def writing(db: Database = None, wait: float = BRIEF_WAIT, *, transaction: bool 
     Every other process is locked out meanwhile, so keep the block short.
     """
     path = database_path(db)
+    if not path.exists():
+        from altlexdb.store.blank import place_blank
+
+        with plain_errors():
+            place_blank(path)
     with _session(path, False, wait) as con:
         state = versions.read_state(con, path)
         if state != versions.package_state():
@@ -87,8 +92,7 @@ def _open(path: Path, read_only: bool, wait: float) -> Connection:
     deadline = time.monotonic() + wait
     while True:
         try:
-            # Older clients, such as R's and DBeaver's, can open a file in this storage version.
-            config = {} if path.exists() else {"storage_compatibility_version": "v1.5.0"}
+            config = {} if path.exists() else versions.NEW_FILE
             # Without the prefix DuckDB would open a CSV or SQLite file as if it were a database.
             return duckdb.connect(f"duckdb:{path.absolute()}", read_only=read_only, config=dict(config))
         except (duckdb.IOException, duckdb.ConnectionException, duckdb.BinderException) as error:

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,9 @@ import duckdb
 
 from altlexdb.errors import AltlexError
 from altlexdb.locations import SCHEMA, SQL
+
+# Older clients, such as R's and DBeaver's, can open a file in this storage version.
+NEW_FILE = {"storage_compatibility_version": "v1.5.0"}
 
 
 class State(NamedTuple):
@@ -32,12 +36,13 @@ def view_files() -> list[Path]:
     return sorted(SQL.glob("*/*.sql"))
 
 
+def digest(files: Iterable[Path]) -> str:
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
+
+
 @cache
 def package_state() -> State:
-    digest = 0
-    for path in view_files():
-        digest = zlib.crc32(path.read_bytes(), digest)
-    return State(max(migrations()), f"{digest:08x}")
+    return State(max(migrations()), digest(view_files()))
 
 
 def read_state(con: duckdb.DuckDBPyConnection, path: Path) -> State | None:
