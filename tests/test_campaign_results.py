@@ -45,9 +45,9 @@ a6,EVE,
     ]
     assert (reviewed[4]["AssignmentId"], reviewed[4]["Answer.surveycode"]) == ("a5", "'=1+1")
 
+    assert [decision for decision, _ in grade(f"Code\n{eve}\n{eve}\n")] == ["approve", "reject"]
     later = f'AssignmentId,WorkerId,Answer.taskAnswers\nb1,ANN,{ann}\nb2,EVE,"[{{""surveycode"":""{eve}""}}]"\n'
     assert grade(later) == [("reject", "the code was already used"), ("approve", "passed the test question")]
-    assert [decision for decision, _ in grade(f"Code\n{eve}\n{eve}\n")] == ["approve", "reject"]
     assert json.loads(cli("crowd", "grade", "study", "results.csv", "--format", "json").out)[0]["score"] == 1
     with pytest.raises(AltlexError, match="--code-column"):
         grade("who,what\nANN,x\n")

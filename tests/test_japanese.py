@@ -11,7 +11,7 @@ TEXT = "喫煙は　重い病気を引き起こす。彼は「危ない。」と
 
 @pytest.mark.extra
 def test_tokens_bunsetsu_and_head_words(rows):
-    write("p", {"a.txt": TEXT, "a.ann": "T1\tPRO 4 15\t重い病気を引き起こす。\nT2\tPRO_BY 0 2\t喫煙\n"})
+    write("p", {"a.txt": TEXT, "a.ann": "T1\tPRO 4 14\t重い病気を引き起こす\nT2\tPRO_BY 0 2\t喫煙\n"})
     altlexdb.ingest_brat("p", "c", expert=True, parse=True)
     assert rows("select text from sentences order by position") == [
         ("喫煙は　重い病気を引き起こす。",),

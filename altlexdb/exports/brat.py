@@ -90,7 +90,7 @@ class _Project:
 
     def _lines(self, text: str, spans: list[dict[str, Any]], links: list[dict[str, Any]]) -> Iterator[str]:
         taken, used = {row["local_id"] for row in (*spans, *links)}, set()
-        span_ids, note_ids = ((f"{first}{n}" for n in count(1) if f"{first}{n}" not in taken) for first in "T#")
+        span_ids, note_ids = _free_ids("T", taken), _free_ids("#", taken)
         for span in spans:
             local_id, label, whole = span["local_id"], _escape(_NOT_IN_TYPES, span["label"]), span["pieces"]
             if local_id in used or not re.fullmatch(r"T\S+", local_id or ""):
@@ -142,6 +142,10 @@ class _Project:
             ),
         ]
         return f"{self.folder}annotation.conf", "\n".join(lines) + "\n"
+
+
+def _free_ids(prefix: str, taken: set[str]) -> Iterator[str]:
+    return (f"{prefix}{n}" for n in count(1) if f"{prefix}{n}" not in taken)
 
 
 def _file_name(name: str) -> str:
