@@ -137,7 +137,7 @@ def labelstudio(
     language: Language = None,
     db: Db = None,
 ) -> None:
-    """Label Studio exports, as JSON or JSON-MIN."""
+    """Label Studio exports, as JSON, JSON-MIN, CSV or TSV."""
     altlexdb.ingest_labelstudio(
         paths,
         corpus,

@@ -5,6 +5,11 @@ the input counts characters, where its format's usual way is wrong. Agreement an
 parse, so new documents are parsed only with `parse`, or later with `altlexdb.parse`.
 """
 
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
 import polars as pl
 
 from altlexdb.errors import AltlexError
@@ -13,7 +18,6 @@ from altlexdb.ingestion.twins import rename_twins
 from altlexdb.ingestion.work import store_annotations, stored_documents
 from altlexdb.parsing import corpus as parsing
 from altlexdb.progress import log
-from altlexdb.readers.annotations.batches import split_choices
 from altlexdb.readers.annotations.brat import Layout, read_brat, same_text
 from altlexdb.readers.annotations.crowdflower import read_crowdflower
 from altlexdb.readers.annotations.doccano import read_doccano
@@ -41,20 +45,14 @@ def ingest_spans(
     A row without offsets means "read it, found nothing". With `replace`, each worker first loses
     their earlier spans on the documents where the tables name them.
     """
-    found = read_spans(paths, worker or ("expert" if expert else None))
-    with writing(db) as con:
-        unify_labels(con, found, corpus)
-        return store_annotations(con, found, corpus, expert=expert, replace=replace, offsets=offsets)
+    return _ingest_tables(read_spans, paths, corpus, expert, worker, offsets, replace, db)
 
 
 def ingest_judgments(
     paths: Paths, corpus: str, *, expert: bool = False, worker: str | None = None, db: Database = None
 ) -> pl.DataFrame:
     """Add tables of item, worker and label. A worker's later answer to an item replaces the stored one."""
-    found = read_judgments(paths, worker or ("expert" if expert else None))
-    with writing(db) as con:
-        unify_labels(con, found, corpus)
-        return store_annotations(con, found, corpus, expert=expert, replace=False)
+    return _ingest_tables(read_judgments, paths, corpus, expert, worker, None, False, db)
 
 
 def ingest_brat(
@@ -73,8 +71,8 @@ def ingest_brat(
 
     `worker` names the author of a project without annotators' folders; by default it is the project's name.
     """
-    found = read_brat(paths, worker, layout)
-    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+    read = partial(read_brat, paths, worker, layout)
+    return _ingest_project(read, corpus, expert, offsets, parse, language, db)
 
 
 def ingest_mturk(
@@ -96,10 +94,8 @@ def ingest_mturk(
     `answer`, `text` and `name` pick the question, the column that was shown and the one that names a HIT.
     With `each_choice`, every checkbox becomes an item of its own, answered yes or no.
     """
-    found = read_mturk(paths, answer, text, name)
-    if each_choice:
-        found.judgments = split_choices(found.judgments)
-    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+    read = partial(read_mturk, paths, answer, text, name, each_choice)
+    return _ingest_project(read, corpus, expert, offsets, parse, language, db)
 
 
 def ingest_crowdflower(
@@ -116,10 +112,8 @@ def ingest_crowdflower(
     db: Database = None,
 ) -> pl.DataFrame:
     """Add a CrowdFlower full report's answers to one question as judgments. The options are `ingest_mturk`'s."""
-    found = read_crowdflower(paths, answer, text, name)
-    if each_choice:
-        found.judgments = split_choices(found.judgments)
-    return _ingest_project(found, corpus, expert, None, parse, language, db)
+    read = partial(read_crowdflower, paths, answer, text, name, each_choice)
+    return _ingest_project(read, corpus, expert, None, parse, language, db)
 
 
 def ingest_labelstudio(
@@ -135,9 +129,9 @@ def ingest_labelstudio(
     language: str | None = None,
     db: Database = None,
 ) -> pl.DataFrame:
-    """Add Label Studio's JSON or JSON-MIN exports. Annotations marked as ground truth are the experts'."""
-    found = read_labelstudio(paths, answer, text, name)
-    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+    """Add Label Studio's JSON, JSON-MIN, CSV or TSV exports. Annotations marked as ground truth are the experts'."""
+    read = partial(read_labelstudio, paths, answer, text, name)
+    return _ingest_project(read, corpus, expert, offsets, parse, language, db)
 
 
 def ingest_doccano(
@@ -157,16 +151,63 @@ def ingest_doccano(
 
     `confirmed` says that only approved documents were exported, so one without spans was read.
     """
-    found = read_doccano(paths, worker, name, confirmed)
-    return _ingest_project(found, corpus, expert, offsets, parse, language, db)
+    read = partial(read_doccano, paths, worker, name, confirmed)
+    return _ingest_project(read, corpus, expert, offsets, parse, language, db)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, and searching a million of them for some would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
+def _ingest_tables(
+    read: Callable[[Paths, str | None], Annotations],
+    paths: Paths,
+    corpus: str,
+    expert: bool,
+    worker: str | None,
+    offsets: str | None,
+    replace: bool,
+    db: Database,
+) -> pl.DataFrame:
+    found = read(paths, worker or ("expert" if expert else None))
+    with writing(db) as con:
+        unify_labels(con, found, corpus)
+        return store_annotations(con, found, corpus, expert=expert, replace=replace, offsets=offsets)
 
 
 def _ingest_project(
-    found: Annotations, corpus: str, expert: bool, offsets: str | None, parse: bool, language: str | None, db: Database
+    read: Callable[[], Annotations],
+    corpus: str,
+    expert: bool,
+    offsets: str | None,
+    parse: bool,
+    language: str | None,
+    db: Database,
 ) -> pl.DataFrame:
-    """Store an annotation tool's whole record of its assignments, in place of any earlier one."""
     if language:
         parsing.require_parser(language)
+    with _collector_paused():
+        counts, unparsed = _store_project(read(), corpus, expert, offsets, language, db)
+    if parse:
+        parsing.parse(corpus, db=db)
+    elif unparsed and counts["assignments"].item():
+        log.info("%s: not parsed yet; run `altlexdb parse` on it for head words, lengths, IOB2 and taggers", corpus)
+    return counts
+
+
+def _store_project(
+    found: Annotations, corpus: str, expert: bool, offsets: str | None, language: str | None, db: Database
+) -> tuple[pl.DataFrame, int]:
+    """Store a tool's whole record of its assignments in place of any earlier one, and count unparsed documents."""
     with writing(db) as con:
         rename_twins(con, found, corpus)
         found.works = _once_each(found.works)
@@ -177,12 +218,7 @@ def _ingest_project(
                 if document.name in stored and same_text(stored[document.name][1], document.text):
                     document.text = stored[document.name][1]
         counts = store_annotations(con, found, corpus, expert=expert, replace=True, offsets=offsets, language=language)
-        unparsed = scalar(con, "select count(*) from documents where corpus = ? and parser is null", [corpus])
-    if parse:
-        parsing.parse(corpus, db=db)
-    elif unparsed and found.works:
-        log.info("%s: not parsed yet; run `altlexdb parse` on it for head words, lengths, IOB2 and taggers", corpus)
-    return counts
+        return counts, scalar(con, "select count(*) from documents where corpus = ? and parser is null", [corpus])
 
 
 def _once_each(works: list[Work]) -> list[Work]:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from altlexdb.errors import require_extra
+from altlexdb.parsing.english import use_numpy_blas
 from altlexdb.records import Parse, Sentence, Token
 
 # A sentence ends at a line break, or at a full stop and the brackets that close with it.
@@ -20,13 +21,8 @@ def prepare() -> None:
 @cache
 def pipeline() -> Any:
     import spacy
-    from thinc.api import NumpyOps
 
-    nlp = spacy.load("ja_ginza")
-    for name in ("tok2vec", "ner"):
-        for layer in nlp.get_pipe(name).model.walk():
-            layer.ops = NumpyOps(use_blis=False)
-    return nlp
+    return use_numpy_blas(spacy.load("ja_ginza"))
 
 
 def parse_paragraphs(paragraphs: Sequence[tuple[str, bool]]) -> list[Parse]:

@@ -2,14 +2,22 @@
 
 from altlexdb.errors import AltlexError
 from altlexdb.progress import log
-from altlexdb.readers.annotations.batches import TEXT_COLUMNS, Row, choices_in, choose, filled, read_batch
+from altlexdb.readers.annotations.batches import (
+    TEXT_COLUMNS,
+    Row,
+    choices_in,
+    choose,
+    filled,
+    read_batch,
+    split_choices,
+)
 from altlexdb.readers.annotations.records import Annotations, Judgment
 from altlexdb.readers.files import InputFile, Paths, find_files
 from altlexdb.records import Document
 
 
 def read_crowdflower(
-    paths: Paths, answer: str | None = None, text: str | None = None, name: str | None = None
+    paths: Paths, answer: str | None = None, text: str | None = None, name: str | None = None, each_choice: bool = False
 ) -> Annotations:
     found = Annotations()
     for file in find_files(paths, (".csv", ".tsv")):
@@ -43,6 +51,8 @@ def read_crowdflower(
                 unanswered += 1
         if unanswered:
             log.warning("%s: rows left out because they do not answer %s: %s", file, question, unanswered)
+    if each_choice:
+        found.judgments = split_choices(found.judgments)
     return found
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from altlexdb.errors import AltlexError
 from altlexdb.progress import log
-from altlexdb.readers.annotations.json_values import json_records, name_of, objects, shaped
+from altlexdb.readers.annotations.json_values import json_records, name_of, number_of, objects, shaped
 from altlexdb.readers.annotations.offsets import whole_number
 from altlexdb.readers.annotations.records import Annotations, Judgment, Span, Work, relation
 from altlexdb.readers.files import Paths, find_files
@@ -26,8 +26,8 @@ def read_doccano(
         for where, record in json_records(file, "example"):
             if not any(field in record for field in _LABEL_FIELDS):
                 raise AltlexError(f"{where}: not a doccano example: it has no 'label', 'entities' or 'cats'")
-            item = name_of(record.get(name or "id"), f"its {name or 'id'!r}", where)
             text = shaped(record.get("text", record.get("data")), str, "its 'text'", where)
+            item = name_of(record.get(name), f"its {name!r}", where) if name else number_of(record, text, where)
             found.documents.append(Document(item, text, where=where))
             if not name:
                 found.numbered.setdefault(str(file), []).append(item)

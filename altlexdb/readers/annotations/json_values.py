@@ -1,5 +1,6 @@
 """Take values out of the JSON that annotation tools export, with a message when the shape is not theirs."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any, TypeVar
@@ -53,3 +54,10 @@ def name_of(value: object, what: str, where: str) -> str:
     if name := shaped(str(value) if isinstance(value, int | float) else value, str, what, where).strip():
         return name
     raise AltlexError(f"{where}: {what} is empty")
+
+
+def number_of(record: dict[str, Any], text: str, where: str) -> str:
+    """The tool's id of a text. A file that has been stripped of ids gets a digest of the text."""
+    if record.get("id") is None:
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return name_of(record["id"], "its 'id'", where)

@@ -1,21 +1,24 @@
-"""Label Studio's JSON and JSON-MIN exports: spans, relations, notes on spans, and choices."""
+"""Label Studio's JSON, JSON-MIN, CSV and TSV exports: spans, relations, notes on spans, and choices."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from altlexdb.errors import AltlexError
 from altlexdb.progress import log
 from altlexdb.readers.annotations.batches import TEXT_COLUMNS
-from altlexdb.readers.annotations.json_values import json_records, name_of, objects, shaped
+from altlexdb.readers.annotations.json_values import json_records, load_json, name_of, number_of, objects, shaped
 from altlexdb.readers.annotations.offsets import whole_number
 from altlexdb.readers.annotations.records import Annotations, Judgment, Link, Span, Work, relation
-from altlexdb.readers.files import Paths, find_files
+from altlexdb.readers.files import InputFile, Paths, find_files
+from altlexdb.readers.tables import column_key, read_delimited
 from altlexdb.records import Document
 
 Json = dict[str, Any]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_RESULTS = re.compile(r'\s*(\[\s*\{\s*"|\{\s*"choices")')
 _MINIMAL_FIELDS = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement"}
 
 
@@ -26,16 +29,17 @@ def read_labelstudio(
     # Each question's judgments.
     questions: dict[str, list[Judgment]] = defaultdict(list)
     minimal = None
-    for file in find_files(paths, (".json", ".jsonl")):
-        for where, task in json_records(file, "task"):
+    for file in find_files(paths, (".json", ".jsonl", ".csv", ".tsv")):
+        for where, task in _table_records(file) if file.suffix in (".csv", ".tsv") else json_records(file, "task"):
             if not isinstance(task.get("data"), dict):
                 task, minimal = _expand_minimal(task, answer, where), file
             data = task["data"]
             if name and name not in data:
                 raise AltlexError(f"{where}: it has no field {name!r}; it has {', '.join(data)}")
-            item = name_of(data[name] if name else task.get("id"), "the task's name or id", where)
             key = _text_key(data, text, where)
-            found.documents.append(Document(item, shaped(data[key], str, key, where), where=where))
+            shown = shaped(data[key], str, key, where)
+            item = name_of(data[name], f"its {name!r}", where) if name else number_of(task, shown, where)
+            found.documents.append(Document(item, shown, where=where))
             if not name:
                 found.numbered.setdefault(str(file), []).append(item)
             for worker, annotation in _latest(task, where).items():
@@ -45,7 +49,7 @@ def read_labelstudio(
                 found.works.append(work)
     if not any(work.spans for work in found.works):
         if minimal and not answer:
-            raise AltlexError(f"{minimal}: JSON-MIN does not mark its choices; name their field with --answer")
+            raise AltlexError(f"{minimal}: this export does not mark its choices; name their field with --answer")
         found.works = [] if questions else found.works
     if (answer and answer not in questions) or (not answer and len(questions) > 1 and not found.works):
         raise AltlexError(f"choose a question with --answer; the export answers: {', '.join(questions) or 'none'}")
@@ -54,6 +58,16 @@ def read_labelstudio(
     elif questions:
         found.judgments = questions[answer or next(iter(questions))]
     return found
+
+
+def _table_records(file: InputFile) -> Iterator[tuple[str, Json]]:
+    """A CSV or TSV export has the records of JSON-MIN, with regions and multiple choices as JSON in their cells."""
+    header, rows = read_delimited(file, ["annotator", "annotation_id"])
+    keys = [column_key(name) if column_key(name) in _MINIMAL_FIELDS else name.strip() for name in header]
+    for line, cells in rows:
+        where = f"{file}, line {line}"
+        filled = {key: cell for key, cell in zip(keys, cells, strict=False) if cell.strip()}
+        yield where, {key: load_json(cell, where) if _RESULTS.match(cell) else cell for key, cell in filled.items()}
 
 
 def _text_key(data: Json, named: str | None, where: str) -> str:
@@ -75,7 +89,8 @@ def _latest(task: Json, where: str) -> dict[str, Json]:
         if not (annotation.get("was_cancelled") or annotation.get("skipped")):
             author = annotation.get("completed_by", "annotator")
             if isinstance(author, dict):
-                author = author.get("id", author.get("email"))
+                # The flat exports name such a user by address, and one person must have one name.
+                author = author.get("email") or author.get("id")
             latest[name_of(author, "completed_by", where)] = annotation
     return latest
 

@@ -6,7 +6,15 @@ from typing import Any
 
 from altlexdb.errors import AltlexError
 from altlexdb.progress import log
-from altlexdb.readers.annotations.batches import TEXT_COLUMNS, Row, choices_in, choose, filled, read_batch
+from altlexdb.readers.annotations.batches import (
+    TEXT_COLUMNS,
+    Row,
+    choices_in,
+    choose,
+    filled,
+    read_batch,
+    split_choices,
+)
 from altlexdb.readers.annotations.json_values import load_json, name_of, objects
 from altlexdb.readers.annotations.offsets import whole_number
 from altlexdb.readers.annotations.records import Annotations, Judgment, Span, Work
@@ -20,7 +28,7 @@ _ENTITIES = "entities"
 
 
 def read_mturk(
-    paths: Paths, answer: str | None = None, text: str | None = None, name: str | None = None
+    paths: Paths, answer: str | None = None, text: str | None = None, name: str | None = None, each_choice: bool = False
 ) -> Annotations:
     found = Annotations()
     for file in find_files(paths, (".csv", ".tsv")):
@@ -46,6 +54,8 @@ def read_mturk(
                 found.judgments.append(Judgment(item, worker, label, where, _accepted(row)))
         if unanswered:
             log.warning("%s: rows left out because they do not answer %s: %s", file, question, unanswered)
+    if each_choice:
+        found.judgments = split_choices(found.judgments)
     return found
 
 

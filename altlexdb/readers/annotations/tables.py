@@ -31,7 +31,7 @@ def read_spans(paths: Paths, worker: str | None = None) -> Annotations:
                 _filled(document, "document", name, line),
                 _filled(worker if author is None else author, "worker", name, line),
                 name,
-                _is_expert(source),
+                _is_expert(source, name, line),
             )
             work = works.get(key) or works.setdefault(key, Work(*key[:3], line, expert=key[3]))
             work.accepted &= _is_accepted(accepted)
@@ -52,7 +52,7 @@ def read_judgments(paths: Paths, worker: str | None = None) -> Annotations:
                     _filled(label, "label", name, line),
                     f"{name}, line {line}",
                     _is_accepted(accepted),
-                    _is_expert(source),
+                    _is_expert(source, name, line),
                 )
             )
     return Annotations(judgments=judgments)
@@ -71,8 +71,14 @@ def _filled(cell: str | None, column: str, file: str, line: int) -> str:
     raise AltlexError(f"{file}, line {line}: the {column} is empty")
 
 
-def _is_expert(source: str | None) -> bool:
-    return source is not None and source.strip().lower() == "expert"
+def _is_expert(source: str | None, file: str, line: int) -> bool:
+    source = source and source.strip().lower()
+    if source in ("consensus", "model"):
+        raise AltlexError(
+            f"{file}, line {line}: the source is {source}, and such rows must not count as votes; "
+            "leave them out, or rename the source column"
+        )
+    return source == "expert"
 
 
 def _is_accepted(accepted: str | None) -> bool:
