@@ -85,6 +85,18 @@ def test_offsets_follow_the_option_or_the_quoted_words(texts, rows):
         altlexdb.ingest_spans(table(HEADER + "NA,a,PRO,1,4\n"), "c", offsets="utf16")
 
 
+def test_inferred_spans_are_no_votes_and_a_wrong_name_gets_a_hint(texts):
+    with pytest.raises(AltlexError, match="line 2: the source is consensus"):
+        altlexdb.ingest_spans(table("document,worker,label,start,end,source\nNA,a,PRO,0,1,consensus\n"), "c")
+    with pytest.raises(AltlexError, match="nearest stored name is 'NA'"):
+        altlexdb.ingest_spans(table(HEADER + "na.txt,a,PRO,0,1\n"), "c")
+
+
+def test_labels_take_one_spelling(rows):
+    altlexdb.ingest_judgments(table("item,worker,label\n1,a,né\n1,b,né\n1,c,NE\u0301\n1,d,ｎé.\n"), "c")
+    assert rows("select distinct label from judgments") == [("né",)]
+
+
 def test_judgments(rows, cli):
     table("Item;Worker;Label\n007;a;1\n007;a;1\n007;b;0\n7;a;1.0\n", "j.csv")
     for _ in range(2):

@@ -147,6 +147,27 @@ def test_labelstudio_minimal_export_finds_a_stored_document_by_its_text(ingest, 
     assert rows("select (select count(*) from documents), count(*) from assignments") == [(1, 2)]
 
 
+def test_labelstudio_csv_and_json_of_one_project_count_once(rows):
+    marks = [region("r", 2, 6, "Rain", "Cause")]
+    annotations = [{"completed_by": {"id": 1, "email": "a@example.org"}, "result": marks}]
+    altlexdb.ingest_labelstudio(saved([{"id": 7, "data": {"text": TEXT}, "annotations": annotations}]), "c")
+    batch(
+        ["annotation_id", "annotator", "id", "label", "text"],
+        ["1", "a@example.org", "7", json.dumps([marks[0]["value"]]), TEXT],
+        ["2", "b@example.org", "7", "", TEXT],
+        ["", "", "8", "", "Nobody has read this."],
+    )
+    altlexdb.ingest_labelstudio("batch.csv", "c")
+    assert rows(SPANS) == [("7", "a@example.org", "crowd", "Cause", "Rain")]
+    assert rows("select worker from assignments order by 1") == [("a@example.org",), ("b@example.org",)]
+
+
+def test_examples_without_ids_are_known_by_their_text(rows):
+    for member in ("ann", "bob"):
+        altlexdb.ingest_doccano(saved({"text": TEXT, "label": [[3, 7, "Cause"]]}, f"{member}.jsonl"), "c")
+    assert rows("select text, votes from n_match(1)") == [("Rain", 2)]
+
+
 def test_labelstudio_choices(rows):
     result = [{"type": "choices", "from_name": "causal", "value": {"choices": ["yes"]}}]
     task = {"id": 7, "data": {"body": TEXT}, "annotations": [{"completed_by": 1, "result": result}]}

@@ -1,6 +1,7 @@
 """Give one spelling to labels that people or spreadsheets wrote in several ways."""
 
 import re
+import unicodedata
 from collections import Counter
 
 from altlexdb.progress import log
@@ -16,7 +17,7 @@ order by label
 
 
 def unify_labels(con: Connection, found: Annotations, corpus: str) -> None:
-    """Labels that differ only in case, or as 1 and 1.0 do, take the corpus's spelling or else the commonest."""
+    """Labels that differ only in case, Unicode form or a final `.` or `.0` take the stored or commonest spelling."""
     used = Counter(span.label for work in found.works for span in work.spans)
     used.update(judgment.label for judgment in found.judgments)
     stored = [label for (label,) in con.execute(_STORED_LABELS, [corpus]).fetchall()]
@@ -33,4 +34,4 @@ def unify_labels(con: Connection, found: Annotations, corpus: str) -> None:
 
 
 def _key(label: str) -> str:
-    return re.sub(r"^(-?\d+)[.,]0$", r"\1", label).casefold()
+    return re.sub(r"^(-?\d+)[.,]0$", r"\1", unicodedata.normalize("NFKC", label)).casefold().removesuffix(".")

@@ -14,10 +14,13 @@ from altlexdb.readers.annotations.records import Annotations, Judgment, Link, Wo
 from altlexdb.records import Document
 from altlexdb.store.connection import Connection
 from altlexdb.store.documents import store_documents
-from altlexdb.store.rows import registered
+from altlexdb.store.rows import registered, scalar
 
 _AUTHOR = {"document_id": pl.Int64, "worker": pl.String}
 _OFFSETS = {"start_char": pl.Int32, "end_char": pl.Int32}
+_NEAREST_NAME = """
+select min_by(name, (levenshtein(lower(name), lower(nfc_normalize($2))), name)) from documents where corpus = $1
+"""
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 
 
@@ -41,9 +44,11 @@ def store_annotations(
     stored = stored_documents(con, corpus, {work.document for work in found.works})
     for work in found.works:
         if work.document not in stored:
+            nearest = scalar(con, _NEAREST_NAME, [corpus, work.document])
             raise AltlexError(
                 f"{work.where()}: the corpus {corpus!r} has no document named {work.document!r}, and the input "
                 "lacks its text. Add the texts first, with `ingest text`"
+                + (f". The nearest stored name is {nearest!r}" if nearest else "")
             )
     texts = {name: text for name, (_, text) in stored.items()}
     settle_offsets(found.works, texts, None if offsets is None else parse_counting(offsets))

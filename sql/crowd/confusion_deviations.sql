@@ -6,7 +6,7 @@
 -- @expected How often it would if wrong labels followed the labels' shares of all annotations.
 -- @deviation observed / expected - 1; NULL when the correct label was never confused.
 create or replace view confusion_deviations as
-with voted as (from span_votes),
+with voted as not materialized (from span_votes),
 labels as (
     select corpus, label, sum(votes) as annotations
     from voted

@@ -34,5 +34,4 @@ window earlier as (
     order by start_char, shape
     rows between unbounded preceding and 1 preceding
 )
-qualify lag(shape) over earlier is distinct from shape
-    or lag(start_char) over earlier is distinct from start_char;
+qualify lag(hash(shape, start_char)) over earlier is distinct from hash(shape, start_char);
