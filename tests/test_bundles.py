@@ -1,26 +1,14 @@
 """Whole-corpus export and import."""
 
-import duckdb
 import polars as pl
 import pytest
 from relation_cases import store_marked
+from store_rows import view_rows
 
 import altlexdb
 from altlexdb import AltlexError
 
 TEXTS = ["[Rain] <causes> {floods}.", "[Dams] <prevent> {floods}. They cost money."]
-
-
-def view_rows(path):
-    """Every view's rows, ids aside."""
-    with duckdb.connect(path, read_only=True) as con:
-        found = {}
-        for (view,) in con.sql("select view_name from duckdb_views() where not internal").fetchall():
-            columns = [
-                f'"{c}"' for c in con.sql(f"from {view}").columns if not c.endswith(("_id", "fingerprint", "cached"))
-            ]
-            found[view] = sorted(map(repr, con.sql(f"select {', '.join(columns)} from {view}").fetchall()))
-        return found
 
 
 @pytest.fixture
@@ -68,3 +56,13 @@ def test_a_damaged_bundle_is_refused(ingest, db):
         altlexdb.ingest_bundle("out")
     with pytest.raises(AltlexError, match="not written by"):
         altlexdb.ingest_bundle(".")
+
+
+def test_a_backup_replaces_an_earlier_one_but_no_other_file(ingest, db):
+    for names in (["x"], ["x", "y"]):
+        ingest(dict.fromkeys(names, "Text."), parse=False)
+        altlexdb.export_all("out")
+        assert pl.read_parquet("out/documents.parquet")["name"].to_list() == names
+    (db.parent / "out/notes.txt").write_text("mine")
+    with pytest.raises(AltlexError, match="not empty"):
+        altlexdb.export_all("out")

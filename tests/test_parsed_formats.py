@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import altlexdb
@@ -53,13 +53,18 @@ def test_conllu_keeps_its_parse_and_rules_see_one_scheme(db, rows):
 
 
 def test_conllu_round_trip(ingest, rows):
-    ingest({"a b": "Rain in  Oslo\r\ncaused floods. We didn't go.\n\nThe end"})
+    ingest({"a b": "Rain in  Oslo\r\ncaused floods. We didn't go.\n\nThe end", "b": "\n Café\u00a0shut.\nSo | sad. "})
+    Path("fr.conllu").write_text(
+        "1-2 du _ _ _ _ _ _ _ _\n1 de de ADP _ _ 3 case _ _\n2 le le DET _ _ 3 det _ _\n".replace(" ", "\t")
+        + "3\tvin\tvin\tNOUN\t_\t_\t0\troot\t_\t_\n"
+    )
+    altlexdb.ingest_conllu("fr.conllu", "c")
     altlexdb.export("c", "out.conllu")
     altlexdb.ingest_conllu("out.conllu", "again")
     query = """
         select name, d.text, scheme, t.* exclude (sentence_id, text)
         from tokens as t join sentences using (sentence_id) join documents as d using (document_id)
-        where corpus = ? order by t.start_char
+        where corpus = ? order by name, t.start_char, t.position
     """
     assert rows(query, "again") == rows(query, "c")
 
@@ -71,6 +76,9 @@ def test_conllu_round_trip(ingest, rows):
         ("\n\n# newpar", "", "line 9: the word's id is '1'"),
         ("\t5\tcase", "\t9\tcase", "a head is 9"),
         ("\t3\tobl", "\t4\tobl", "cycle"),
+        ("\n\n# newpar", "\n# newpar", "line 9: a comment stands among words"),
+        ("2-3\t", "2-9\t", "ends before word 9"),
+        pytest.param("\t5\tcase", "\t" + "9" * 5000 + "\tcase", "the head is '999", id="huge head"),
     ],
 )
 def test_bad_conllu(tmp_path, old, new, message):
@@ -79,14 +87,41 @@ def test_bad_conllu(tmp_path, old, new, message):
         list(read_conllu(input_file(tmp_path / "a.conllu")))
 
 
-@given(st.integers(0, len(CONLLU)), st.integers(0, 9), st.text("\t\n#-._019a=", max_size=4))
-def test_damaged_conllu_is_read_or_refused(tmp_path_factory, place, length, text):
-    path = tmp_path_factory.getbasetemp() / "fuzzed.conllu"
-    path.write_text(CONLLU[:place] + text + CONLLU[place + length :])
+PIECES = [
+    "\t",
+    "\n",
+    "\n\n",
+    "#",
+    "-",
+    ".",
+    "_",
+    "0",
+    "1",
+    "9",
+    "a",
+    "=",
+    " ",
+    "²",
+    "SpacesAfter=",
+    "\\u00a0",
+    "\\",
+    "|",
+]
+EDITS = st.tuples(st.integers(0, len(CONLLU)), st.integers(0, 30), st.lists(st.sampled_from(PIECES), max_size=3))
+
+
+@settings(max_examples=400)
+@given(st.lists(EDITS, min_size=1, max_size=3))
+def test_damaged_conllu_is_read_or_refused(tmp_path_factory, edits):
+    path, text = tmp_path_factory.getbasetemp() / "fuzzed.conllu", CONLLU
+    for place, length, pieces in edits:
+        text = text[:place] + "".join(pieces) + text[place + length :]
+    path.write_text(text, "utf-8")
     with contextlib.suppress(AltlexError):
         for document in read_conllu(input_file(path)):
-            for token in (token for sentence in document.parse.sentences for token in sentence.tokens):
-                assert document.text[token.start_char : token.end_char] == token.text
+            for tokens, _ in document.parse.sentences:
+                assert tokens and all(document.text[t.start_char : t.end_char] == t.text for t in tokens)
+                assert all(t.head is None or 0 <= t.head < len(tokens) for t in tokens)
 
 
 def test_corenlp_counts_code_points_and_keeps_trees(db, rows):
@@ -118,6 +153,10 @@ def test_corenlp_counts_code_points_and_keeps_trees(db, rows):
     assert rows("select tree from trees") == [("(ROOT (S (NN 😀) (-LRB- -LRB-) (VBZ helps)))",)]
     Path("b.json").write_text('{"text": "x"}')
     with pytest.raises(AltlexError, match="'sentences' is missing"):
+        altlexdb.ingest_corenlp("b.json", "c")
+    sentence["tokens"][1]["lemma"] = ["x"]
+    Path("b.json").write_text(json.dumps({"sentences": [sentence]}))
+    with pytest.raises(AltlexError, match=r"b\.json: not CoreNLP's JSON output: sentences\.0\.tokens\.1\.lemma"):
         altlexdb.ingest_corenlp("b.json", "c")
 
 

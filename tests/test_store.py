@@ -90,6 +90,7 @@ def test_check_finds_damage(ingest, cli):
     assert altlexdb.check().select("problem", "count").rows() == [
         ("a token's offsets do not slice to its text", 1),
         ("rows of tokens refer to missing sentences", 3),
+        ("sentences do not match their document's text", 1),
     ]
 
 

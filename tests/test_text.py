@@ -1,12 +1,16 @@
 """Reading and parsing plain text and tables."""
 
 import bz2
+import csv
 import gzip
+import lzma
 import os
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import polars as pl
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,6 +29,8 @@ TABLES = {
     "zipped.csv.bz2": bz2.compress(CSV.encode()),
     "titled.csv": ("My texts\n\n" + CSV.replace("name,text", " Name , TEXT ") + ",\n\n").encode(),
     "excel.csv": b'x;name;text\r\n;007;"Rain, ""heavy"" rain.\nIt fell."\r\n;NA;"Frost; ice."\r\n;1e5;=SUM(A1)\r\n',
+    "typed.csv": b'name, text\n007, "Rain, ""heavy"" rain.\nIt fell."\nNA, Frost; ice.\n1e5, =SUM(A1)\n',
+    "zipped.csv.zst": pyarrow.compress(CSV.encode(), "zstd", asbytes=True),
     "tabs.tsv": b'name\ttext\n007\t"Rain, ""heavy"" rain.\nIt fell."\nNA\tFrost; ice.\n1e5\t=SUM(A1)',
     "lines.jsonl": b'{"name": "007", "text": "Rain, \\"heavy\\" rain.\\nIt fell."}\n\n'
     b'{"Text": "Frost; ice.", "title": "NA"}\n{"name": 1e5, "text": "=SUM(A1)", "other": [1]}\n',
@@ -49,6 +55,36 @@ def test_parquet_and_plain_quotes_in_tsv(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "texts", [['"It rained.', 'We left."'], ['"Go."', 'She said "go" twice.']], ids=["runs on", "bare quotes"]
+)
+def test_a_scripts_tsv_keeps_quotes_that_could_pass_for_quoting(tmp_path, texts):
+    (tmp_path / "t.tsv").write_text("name\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts)))
+    assert [d.text for d in read_texts(tmp_path / "t.tsv")] == texts
+
+
+@given(st.lists(st.text("a é,;\"'\n\r=", min_size=1).filter(str.strip), min_size=1), st.sampled_from(",;\t"))
+def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, texts, delimiter):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([("name", "text"), *enumerate(texts)])
+    assert [d.text for d in read_texts(path)] == texts
+
+
+def test_folders_follow_links_open_archives_and_say_what_they_skip(cli, rows):
+    for folder in ("in", "elsewhere"):
+        Path(folder).mkdir()
+    Path("elsewhere/a.txt").write_text("Linked.")
+    Path("in/linked").symlink_to("../elsewhere")
+    Path("in/loop").symlink_to(".")
+    Path("in/paper.pdf").write_bytes(b"%PDF")
+    with zipfile.ZipFile("in/more.zip", "w") as archive:
+        archive.writestr("./b.txt.gz", gzip.compress(b"Packed twice."))
+        archive.writestr("__MACOSX/._b.txt", b"\0")
+    assert "skipped 1 with .pdf" in cli("ingest", "text", "in", "--corpus", "c", "--no-parse").err
+    assert rows("select name, text from documents order by all") == [("b", "Packed twice."), ("linked/a", "Linked.")]
+
+
+@pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.txt", b"Fine.\nCaf\xe9.\n", "a.txt, line 2: this is not UTF-8"),
@@ -56,6 +92,8 @@ def test_parquet_and_plain_quotes_in_tsv(tmp_path):
         ("a.txt", b"\0\1\2", "binary"),
         ("a.txt.gz", gzip.compress(b"Text." * 99)[:-9], "a.txt.gz: cannot be read"),
         ("a.csv", b"name,body\na,b\n", "no column named 'text'; the header has 'name', 'body'"),
+        ("a.csv", b"kind,body\ntext,Rain.\ntext,Sun.\n", "the header has 'kind', 'body'. If line 2 is the header"),
+        ("a.docx", b"PK", "save it as plain text"),
         ("a.csv", b"name,text\na,b\nc,d, e\n", "a.csv, line 3: the header has 2 columns"),
         ("a.csv", b'name,text\na,"b\nc,d\n', "a.csv, line 2: a quote"),
         ("a.csv", b"name,text\na,b\na,c\n", "a.csv, line 3: an earlier document is also named 'a'"),
@@ -82,6 +120,9 @@ def test_missing_paths_empty_folders_and_bombs(tmp_path):
         archive.writestr("a.txt", b"a" * 60_000_000)
     with pytest.raises(AltlexError, match="expands more than"):
         list(read_texts(tmp_path / "bomb.zip"))
+    (tmp_path / "bomb.jsonl.xz").write_bytes(lzma.compress(b" " * 10_000_000 + b"\n", preset=0) * 8)
+    with pytest.raises(AltlexError, match="expands more than"):
+        list(read_texts(tmp_path / "bomb.jsonl.xz"))
 
 
 def test_running_again_adds_nothing_and_a_change_replaces(ingest, rows):
@@ -115,6 +156,15 @@ def test_line_ends_and_a_byte_order_mark_change_no_parse(db, rows):
     tokens = rows(query, "windows")
     assert tokens == rows(query, "unix")
     assert all(token[1] == token[-1] for token in tokens) and tokens[-1][0] == 2
+
+
+@given(st.lists(st.sampled_from(["Rain fell.", "and", "We left. ", "\n", "\n", " "]), max_size=40).map("".join))
+def test_line_ends_move_no_cut(text):
+    with mock.patch.object(corpus, "MAX_PARAGRAPH_CHARACTERS", 25):
+        cuts = [
+            [part.split() for _, part in corpus.split_paragraphs(text.replace("\n", end))] for end in ("\n", "\r\n")
+        ]
+    assert cuts[0] == cuts[1]
 
 
 def test_a_long_document_is_spread_over_workers(ingest, rows, monkeypatch):

@@ -1,13 +1,13 @@
 """Read a folder that `export --all` wrote into a store, in one transaction."""
 
-import json
 from pathlib import Path
 
 import polars as pl
 import pyarrow
 import pyarrow.dataset
 
-from altlexdb.bundles.selection import MANIFEST, Selection
+from altlexdb.bundles.manifest import MANIFEST, read_manifest
+from altlexdb.bundles.selection import Selection
 from altlexdb.errors import AltlexError
 from altlexdb.progress import log
 from altlexdb.readers.files import StrPath
@@ -25,12 +25,13 @@ def ingest_bundle(folder: StrPath, *, db: Database = None) -> pl.DataFrame:
     files = _table_files(folder)
     with writing(db) as con:
         store_is_empty = not scalar(con, "select count(*) from corpora")
-        tables = Selection(con, ()).tables
+        bundled = Selection(con, None, None, _PREFIX)
+        tables = bundled.tables
         for table in tables:
             _open_table(con, table, files.get(table))
-        status = {corpus: _corpus_status(con, corpus) for corpus in _names(con, "corpus", _PREFIX + "corpora")}
+        status = {corpus: _corpus_status(con, corpus) for corpus in bundled.names("corpora")}
         new = {corpus for corpus in status if status[corpus] == "added"}
-        selection = Selection(con, new, _names(con, "model", _PREFIX + "models"), _PREFIX)
+        selection = bundled if new == status.keys() else Selection(con, new, None, _PREFIX)
         if shared := selection.needed_corpora() - new:
             raise AltlexError(
                 f"{folder}: its new corpora point into {min(shared)!r}, which this store already has. "
@@ -39,26 +40,26 @@ def ingest_bundle(folder: StrPath, *, db: Database = None) -> pl.DataFrame:
         new_models = Selection(con, (), _new_models(con), _PREFIX)
         shifts = {column: _reserve(con, column, selection.rows(table)) for column, table in _ID_TABLES.items()}
         for table in tables:
-            if roots := selection.roots(table):
-                _copy(con, table, (selection if "corpora" in roots else new_models).rows(table), shifts)
-            else:
+            if not selection.roots(table):
                 _merge_setting(con, table, store_is_empty)
+            elif table in files:
+                _copy(
+                    con, table, (selection if "corpora" in selection.roots(table) else new_models).rows(table), shifts
+                )
+        if campaign := scalar(con, "select campaign from campaigns group by all having count(*) > 1"):
+            raise AltlexError(f"the store already has another campaign named {campaign!r}; ingest into another store")
     for corpus, outcome in status.items():
         log.info("%s: %s", corpus, outcome)
     return pl.DataFrame(list(status.items()), {"corpus": pl.String, "status": pl.String}, orient="row")
 
 
 def _table_files(folder: Path) -> dict[str, Path]:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_text("utf-8-sig"))
-        version, files = (
-            int(manifest["format_version"]),
-            {Path(name).stem: folder / name for name in manifest["tables"]},
-        )
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise AltlexError(f"{folder} was not written by `export --all`: it has no readable {MANIFEST}") from error
-    if version > package_state().format_version:
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise AltlexError(f"{folder} was not written by `export --all`: it has no readable {MANIFEST}")
+    if (version := manifest.format_version) > package_state().format_version:
         raise AltlexError(f"{folder} was written by a newer altlexdb (format version {version}); upgrade to read it")
+    files = {Path(name).stem: folder / name for name in manifest.tables}
     if not (folder / "private").exists():
         files = {table: path for table, path in files.items() if path.parent.name != "private"}
     for path in files.values():
@@ -76,10 +77,6 @@ def _open_table(con: Connection, table: str, path: Path | None) -> None:
         con.register(_PREFIX + table, pyarrow.dataset.dataset(path))
     except (pyarrow.ArrowException, OSError) as error:
         raise AltlexError(f"{path}: not a readable Parquet file: {error}") from error
-
-
-def _names(con: Connection, column: str, table: str) -> list[str]:
-    return scalar(con, f"select list({column} order by {column}) from {table}") or []
 
 
 def _columns(con: Connection, table: str) -> list[str]:
@@ -135,11 +132,14 @@ def _reserve(con: Connection, column: str, rows: str) -> int:
 
 
 def _copy(con: Connection, table: str, rows: str, shifts: dict[str, int]) -> None:
+    given = _columns(con, _PREFIX + table)
     columns = [
         f'"{column}" + {shifts[kind]} as "{column}"' if (kind := _id_kind(column)) else f'"{column}"'
         for column in _columns(con, table)
-        if column in _columns(con, _PREFIX + table)
+        if column in given
     ]
+    if not columns:
+        raise AltlexError(f"the bundle's {table}.parquet has none of that table's columns")
     con.execute(f"insert into {table} by name select {', '.join(columns)} {rows}")
 
 

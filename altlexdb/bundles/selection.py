@@ -7,15 +7,16 @@ from altlexdb.store.quoting import literal
 from altlexdb.store.references import read_references
 from altlexdb.store.versions import table_names
 
-MANIFEST = "altlexdb.json"
 # These describe one file, or are caches that name its ids, so they do not travel.
 _LOCAL = ("altlexdb_store", "id_counters", "table_references", "cached_edges", "edge_caches")
 
+Names = Collection[str] | None
+
 
 class Selection:
-    """Conditions on the tables of the store (`prefix` is empty) or of an opened bundle."""
+    """Conditions on the tables of the store (`prefix` is empty) or of an opened bundle. None chooses all."""
 
-    def __init__(self, con: Connection, corpora: Collection[str], models: Collection[str] = (), prefix: str = ""):
+    def __init__(self, con: Connection, corpora: Names, models: Names = (), prefix: str = ""):
         self.con, self.prefix = con, prefix
         self.references = read_references(con)
         self.tables = [table for table in table_names() if table not in _LOCAL]
@@ -31,17 +32,26 @@ class Selection:
         """Picks the rows whose parents are all chosen. With a root, only the parents under it count."""
         if table in self.chosen:
             column, names = self.chosen[table]
+            if names is None:
+                return "true"
             return f"{column} in ({', '.join(map(literal, names))})" if names else "false"
         parts = [
             f"({link.child_column} is null or {link.child_column} in (select {link.parent_column} "
-            f"from {self.prefix}{link.parent_table} where {self.condition(link.parent_table, root)}))"
+            f"from {self.prefix}{link.parent_table} where {parents}))"
             for link in self.references
-            if link.child_table == table and (root is None or root in self.roots(link.parent_table))
+            if link.child_table == table
+            and (root is None or root in self.roots(link.parent_table))
+            and (parents := self.condition(link.parent_table, root)) != "true"
         ]
         return " and ".join(parts) or "true"
 
     def rows(self, table: str, root: str | None = None) -> str:
         return f"from {self.prefix}{table} where {self.condition(table, root)}"
+
+    def names(self, table: str) -> list[str]:
+        """The chosen corpora or models."""
+        column = self.chosen[table][0]
+        return [name for (name,) in self.con.execute(f"select {column} {self.rows(table)} order by 1").fetchall()]
 
     def needed_corpora(self) -> set[str]:
         """The corpora that hold documents to which the chosen ones point, as aligned pairs do."""

@@ -1,11 +1,12 @@
 """Write corpora as Parquet files with a data card."""
 
-import json
 from pathlib import Path
 
 import polars as pl
+import pyarrow.parquet
 
-from altlexdb.bundles.selection import MANIFEST, Selection
+from altlexdb.bundles.manifest import CARD, MANIFEST, Manifest, read_manifest
+from altlexdb.bundles.selection import Selection
 from altlexdb.exports.destination import replacing
 from altlexdb.exports.tabular import write_rows
 from altlexdb.readers.files import StrPath
@@ -40,35 +41,31 @@ campaigns' test answers and completion codes.
 
 
 def export_all(folder: StrPath, corpus: str | None = None, *, db: Database = None) -> pl.DataFrame:
-    """Write one corpus, with those that its pairs lie in, or the whole store. Returns the files written."""
-    with replacing(Path(folder), db) as scratch, reading(db) as con:
-        selection = _select(con, corpus)
-        corpora = sorted(selection.chosen["corpora"][1])
-        queries = {
-            f"{'private/' if table.startswith('campaign') else ''}{table}.parquet": (
-                f"from {table}" if corpus is None else f"{selection.rows(table)} order by rowid"
-            )
+    """Write one corpus, with those that its pairs lie in, or the whole store. Returns the files written.
+
+    The folder must be new or empty, or hold an earlier bundle and nothing else.
+    """
+    earlier = read_manifest(Path(folder))
+    with replacing(Path(folder), db, earlier.files() if earlier else ()) as scratch, reading(db) as con:
+        selection = Selection(con, None, None) if corpus is None else _select(con, corpus)
+        order = "" if corpus is None else "order by rowid"
+        tables = {
+            f"{'private/' if table.startswith('campaign') else ''}{table}.parquet": f"{selection.rows(table)} {order}"
             for table in selection.tables
         }
-        chosen = selection.condition("corpora")
-        queries |= {f"views/{view}.parquet": f"from {view} where {chosen}" for view in _VIEWS}
-        files = [row for name, query in queries.items() if (row := _write(con, query, scratch, name))]
-        manifest = {
-            "format_version": package_state().format_version,
-            "tables": [name for name, _, _ in files if not name.startswith("views/")],
-        }
-        (scratch / MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
-        (scratch / "README.md").write_text(_card(con, corpora, files), "utf-8")
+        views = {f"views/{view}.parquet": f"from {view} where {selection.condition('corpora')}" for view in _VIEWS}
+        files = [row for name, query in (tables | views).items() if (row := _write(con, query, scratch, name))]
+        manifest = Manifest(
+            format_version=package_state().format_version,
+            tables=[name for name, _, _ in files if name in tables],
+            views=[name for name, _, _ in files if name in views],
+        )
+        (scratch / MANIFEST).write_text(manifest.model_dump_json(indent=2), "utf-8")
+        (scratch / CARD).write_text(_card(con, selection.names("corpora"), files), "utf-8")
     return pl.DataFrame(files, ["file", "rows", "comment"], orient="row").drop("comment")
 
 
-def _select(con: Connection, corpus: str | None) -> Selection:
-    if corpus is None:
-        everything = (
-            scalar(con, f"select list({name}) from {table}") or []
-            for name, table in (("corpus", "corpora"), ("model", "models"))
-        )
-        return Selection(con, *everything)
+def _select(con: Connection, corpus: str) -> Selection:
     require_corpus(con, corpus)
     corpora = {corpus}
     while needed := Selection(con, corpora).needed_corpora() - corpora:
@@ -81,9 +78,9 @@ def _write(con: Connection, query: str, folder: Path, name: str) -> tuple[str, i
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)
     write_rows(con.sql(query), path, "parquet")
-    count = con.read_parquet(str(path)).count("*").fetchall()[0][0] if path.exists() else 0
+    count = pyarrow.parquet.read_metadata(path).num_rows
     if not count:
-        path.unlink(missing_ok=True)
+        path.unlink()
         if path.parent != folder and not any(path.parent.iterdir()):
             path.parent.rmdir()
         return None

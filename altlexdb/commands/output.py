@@ -21,11 +21,12 @@ def show(
     *,
     brief: Sequence[str] = (),
     raw: bool = False,
+    limit: int = MAX_TABLE_ROWS,
 ) -> None:
-    """Print a frame or a relation. `brief` names the columns that the table format keeps."""
+    """Print a frame or a relation. The table format keeps `limit` rows, and the columns that `brief` names."""
     try:
         if format == "table":
-            _show_table(rows.select(*brief) if brief else rows)
+            _show_table(rows.select(*brief) if brief else rows, limit)
         else:
             _show_file(rows, format, raw)
         sys.stdout.flush()
@@ -35,14 +36,14 @@ def show(
         sys.exit(0)
 
 
-def _show_table(rows: pl.DataFrame | duckdb.DuckDBPyRelation) -> None:
+def _show_table(rows: pl.DataFrame | duckdb.DuckDBPyRelation, limit: int) -> None:
     from altlexdb.commands.table import render_table
 
-    shown = list(rows.limit(MAX_TABLE_ROWS + 1).iter_rows())
+    shown = list(rows.limit(limit + 1).iter_rows())
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    print(render_table(rows.columns, shown[:MAX_TABLE_ROWS], colour))
-    if len(shown) > MAX_TABLE_ROWS:
-        print(f"Only the first {MAX_TABLE_ROWS} rows are shown; --format csv, tsv, json or jsonl prints them all.")
+    print(render_table(rows.columns, shown[:limit], colour))
+    if len(shown) > limit:
+        print(f"Only the first {limit} rows are shown; --format csv, tsv, json or jsonl prints them all.")
 
 
 def _show_file(rows: pl.DataFrame | duckdb.DuckDBPyRelation, format: str, raw: bool) -> None:

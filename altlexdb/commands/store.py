@@ -23,7 +23,9 @@ def sql(
     # Streaming the rows, instead of building a frame, spares the import of polars.
     from altlexdb.store.query import run_query
 
-    with run_query(sys.stdin.read() if query == "-" else query, write=write, db=db) as rows:
+    with run_query(
+        sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query, write=write, db=db
+    ) as rows:
         if rows is not None:
             show(rows, format, raw=raw)
 
@@ -34,7 +36,8 @@ def describe(
     db: Db = None,
 ) -> None:
     """Show what a table, view or macro means, and what it reads."""
-    show(altlexdb.describe(name, db=db), format)
+    described = altlexdb.describe(name, db=db)
+    show(described, format, limit=described.height)
 
 
 def export(

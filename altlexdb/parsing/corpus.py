@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import threading
 import time
 from collections.abc import Collection, Iterator
 from types import ModuleType
@@ -30,8 +31,13 @@ _PAGE_CHARACTERS = 8_000_000
 _COMMIT_SECONDS = 5
 _COMMIT_TOKENS = 1_000_000
 
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r\r")
-_CUTS = [re.compile(cut, re.S) for cut in (r".*[.!?。]\s*\n", r".*(?:[.!?]\s+(?=[A-Z\"“])|。)", r".*\s")]
+# A Dask worker may run tasks on several threads, but they share one pipeline and its caches.
+_PIPELINE_LOCK = threading.Lock()
+
+_BLANK_LINE = re.compile(r"\r?\n[^\S\n]*\n|\r\r")
+_CUTS = [
+    re.compile(cut, re.S) for cut in (r".*[.!?。][^\S\r\n]*+(?:\r\n?|\n)", r".*(?:[.!?]\s+(?=[A-Z\"“])|。)", r".*\s")
+]
 
 
 class Paragraph(NamedTuple):
@@ -87,7 +93,7 @@ def parse_task(paragraphs: list[Paragraph]) -> tuple[Parses, int, bool]:
     from threadpoolctl import threadpool_limits
 
     parses = {}
-    with threadpool_limits(1, "blas"):
+    with _PIPELINE_LOCK, threadpool_limits(1, "blas"):
         for language in {paragraph.language for paragraph in paragraphs}:
             # The two sides of a pair are often the same, and are parsed once.
             texts = list(dict.fromkeys((p.text, p.tokenized) for p in paragraphs if p.language == language))
@@ -106,7 +112,11 @@ def split_paragraphs(text: str) -> Iterator[tuple[int, str]]:
     start = 0
     for end in [*(match.start() for match in _BLANK_LINE.finditer(text)), len(text)]:
         while start < end:
-            stop = min(end, start + MAX_PARAGRAPH_CHARACTERS)
+            # A CRLF counts once, so that line ends do not move the cuts.
+            stop, counted = start + MAX_PARAGRAPH_CHARACTERS, start
+            while stop < end and (pairs := text.count("\r\n", counted, stop + 1)):
+                stop, counted = stop + pairs, stop
+            stop = min(stop, end)
             if stop < end:
                 stop = next((match.end() for cut in _CUTS if (match := cut.match(text, start, stop))), stop)
             part = text[start:stop].lstrip()
@@ -126,7 +136,7 @@ def _tasks(waiting: pl.DataFrame, db: Database) -> Iterator[list[Paragraph]]:
             con.register("page", page)
             rows = con.execute(
                 "select document_id, language, tokenized, text from documents "
-                "semi join page using (document_id) order by document_id"
+                "semi join page using (document_id) where parser is null order by document_id"
             ).fetchall()
         for group in batched(rows, lambda row: len(row[3]) + 1, _TASK_CHARACTERS):
             paragraphs = []

@@ -94,7 +94,8 @@ def _limit_breaks(text: str, doc: Any, offsets: Offsets) -> Any:
     starts = [1] if offsets else []
     for (_, end), (start, _) in pairwise(offsets):
         ended = _SENTENCE_END.search(text, max(0, end - 12), end)
-        new_line = "\n" in text[end:start] and not text[start].islower()
+        gap = text[end:start]
+        new_line = ("\n" in gap or "\r" in gap) and not text[start].islower()
         starts.append(1 if ended and new_line else 0 if ended or new_line else -1)
     return doc.from_array(["SENT_START"], np.array(starts, dtype=np.int64).view(np.uint64))
 

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from altlexdb.errors import AltlexError
-from altlexdb.readers.dependencies import require_tree
+from altlexdb.readers.dependencies import require_length, require_tree
 from altlexdb.readers.files import InputFile
 from altlexdb.records import Document, Parse, Sentence, Token
 
+MAX_DOCUMENT_WORDS = 4_000_000
+
 _ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+_ESCAPE = re.compile(r"\\([strnp\\]|u[0-9A-Fa-f]{4})")
 _SPACY_ONLY = {"pobj", "prep", "attr", "ROOT"}
 
 
@@ -28,12 +31,17 @@ class _Block:
 def read_conllu(file: InputFile, language: str = "en") -> Iterator[Document]:
     """One document for each `# newdoc`, or for the whole file."""
     blocks: list[_Block] = []
-    number = 1
+    number, size = 1, 0
     for block in _blocks(file):
         if blocks and {"newdoc", "newdoc id"} & block.comments.keys():
             yield _document(file, blocks, number, language)
-            blocks, number = [], number + 1
+            blocks, number, size = [], number + 1, 0
         blocks.append(block)
+        if (size := size + len(block.words)) > MAX_DOCUMENT_WORDS:
+            raise AltlexError(
+                f"{file}, line {block.line}: a document may have at most {MAX_DOCUMENT_WORDS:,} words; "
+                "start each document with a `# newdoc` line"
+            )
     if blocks:
         yield _document(file, blocks, number, language)
 
@@ -41,37 +49,52 @@ def read_conllu(file: InputFile, language: str = "en") -> Iterator[Document]:
 def _blocks(file: InputFile) -> Iterator[_Block]:
     block = _Block(1)
     for number, line in enumerate(file.lines(), 1):
-        if not line.strip():
-            if block.words:
-                yield block
+        # Files that were joined with cat keep their byte-order marks.
+        line = line.lstrip("\ufeff \t\r\n")
+        if not line:
+            if block.surface:
+                yield _closed(file, block)
                 block = _Block(number + 1)
         elif line.startswith("#"):
+            if block.surface:
+                raise AltlexError(f"{file}, line {number}: a comment stands among words; is a blank line missing?")
             key, _, value = line[1:].partition("=")
             block.comments[key.strip()] = value.strip()
         else:
             _add_row(block, line.rstrip("\r\n\t ").split("\t"), f"{file}, line {number}")
-    if block.words:
-        yield block
+    if block.surface:
+        yield _closed(file, block)
+
+
+def _closed(file: InputFile, block: _Block) -> _Block:
+    if block.covered > len(block.words):
+        raise AltlexError(f"{file}, sentence at line {block.line}: it ends before word {block.covered} of a range")
+    return block
 
 
 def _add_row(block: _Block, cells: list[str], where: str) -> None:
     if len(cells) != 10 or not cells[1].strip():
         raise AltlexError(f"{where}: a CoNLL-U line has 10 filled, tab-separated columns, but this has {len(cells)}")
-    if re.fullmatch(r"\d+\.\d+", cells[0]):
+    if "." in cells[0] and re.fullmatch(r"\d+\.\d+", cells[0]):
         return  # an empty node, which only the enhanced graph uses
     expected = len(block.words) + 1
     first, _, last = cells[0].partition("-")
-    if first != str(expected) or ("-" in cells[0] and not (last.isdecimal() and int(last) > expected)):
+    if first != str(expected) or ("-" in cells[0] and not (_is_id(last) and int(last) > expected)):
         raise AltlexError(
-            f"{where}: the word's id is {cells[0]!r}, but {expected} comes next; is a blank line missing?"
+            f"{where}: the word's id is {cells[0][:30]!r}, but {expected} comes next; is a blank line missing?"
         )
-    if cells[6] != "_" and not cells[6].isdecimal():
-        raise AltlexError(f"{where}: the head is {cells[6]!r}, but must be a word's id, 0 or _")
+    if cells[6] != "_" and not _is_id(cells[6]):
+        raise AltlexError(f"{where}: the head is {cells[6][:30]!r}, but must be a word's id, 0 or _")
+    require_length(expected, where)
     if expected > block.covered:
         block.covered = int(last or first)
         block.surface.append((cells, block.covered - expected + 1))
     if not last:
         block.words.append(cells)
+
+
+def _is_id(cell: str) -> bool:
+    return cell.isdecimal() and len(cell) < 9
 
 
 def _document(file: InputFile, blocks: list[_Block], number: int, language: str) -> Document:
@@ -80,10 +103,10 @@ def _document(file: InputFile, blocks: list[_Block], number: int, language: str)
         word[7] in ("obj", "obl") for block in blocks for word in block.words
     )
     parse = Parse("conllu", header.get("dependency_scheme") or ("spacy" if is_spacy else "ud"))
-    parts: list[str] = []
-    offset = 0
+    parts = [_white_space(_misc(blocks[0].surface[0][0]).get("SpacesBefore", ""))]
+    offset = len(parts[0])
     for block in blocks:
-        if parts and parts[-1] in ("", " ") and {"newpar", "newpar id"} & block.comments.keys():
+        if parse.sentences and parts[-1] in ("", " ") and {"newpar", "newpar id"} & block.comments.keys():
             offset += 2 - len(parts[-1])
             parts[-1] = "\n\n"
         tokens: list[Token] = []
@@ -93,11 +116,13 @@ def _document(file: InputFile, blocks: list[_Block], number: int, language: str)
             offset += len(cells[1]) + len(gap)
         require_tree(tokens, f"{file}, sentence at line {block.line}")
         parse.sentences.append(Sentence(tokens))
+    if "SpacesAfter" not in _misc(blocks[-1].surface[-1][0]):
+        parts.pop()
     given = header.get("newdoc id")
     name = given or (f"{file.name}:{number}" if "newdoc" in header or number > 1 else file.name)
     title = header.get("title") or header.get("meta::title")
     where = f"{file}, line {blocks[0].line}"
-    return Document(name, "".join(parts[:-1]), title, language, False, parse, where, None if given else file.origin)
+    return Document(name, "".join(parts), title, language, False, parse, where, None if given else file.origin)
 
 
 def _misc(cells: list[str]) -> dict[str, str]:
@@ -117,7 +142,13 @@ def _gaps(block: _Block) -> Iterator[str]:
             gap = text[end:place] if place < len(text) else gap
         else:
             text = ""
-        yield re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[0]), misc.get("SpacesAfter", gap))
+        yield _white_space(misc["SpacesAfter"]) if "SpacesAfter" in misc else gap
+
+
+def _white_space(escaped: str) -> str:
+    """Anything but white space, such as the markup that some tokenisers keep here, becomes spaces."""
+    text = _ESCAPE.sub(lambda match: _ESCAPES.get(match[1]) or chr(int(match[1][1:], 16)), escaped)
+    return re.sub(r"\S", " ", text)
 
 
 def _tokens(form: str, words: list[list[str]], start: int, scheme: str) -> Iterator[Token]:
@@ -125,7 +156,7 @@ def _tokens(form: str, words: list[list[str]], start: int, scheme: str) -> Itera
     divides = "".join(word[1] for word in words) == form
     for word in words:
         text = word[1] if divides else form
-        lemma, pos, tag, morph, head, dep = (None if cell == "_" else cell for cell in word[2:8])
+        lemma, pos, tag, morph, head, dep = (None if cell in ("_", "") else cell for cell in word[2:8])
         entity = _misc(word).get("NER", "O") if "NER=" in word[9] else "O"
         yield Token(
             start,

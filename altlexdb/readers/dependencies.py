@@ -5,9 +5,17 @@ from collections.abc import Sequence
 from altlexdb.errors import AltlexError
 from altlexdb.records import Token
 
+MAX_SENTENCE_WORDS = 10_000
+
+
+def require_length(words: int, where: str) -> None:
+    if words > MAX_SENTENCE_WORDS:
+        raise AltlexError(f"{where}: a sentence may have at most {MAX_SENTENCE_WORDS:,} words; split it")
+
 
 def require_tree(tokens: Sequence[Token], where: str) -> None:
     """Refuse heads that point outside the sentence or go round in a circle, on which rules would loop."""
+    require_length(len(tokens), where)
     rooted: set[int] = set()
     for position in range(len(tokens)):
         path: set[int] = set()

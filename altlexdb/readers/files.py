@@ -5,18 +5,21 @@ import gzip
 import hashlib
 import io
 import lzma
+import math
 import os
 import re
 import sys
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from altlexdb.errors import AltlexError
+from altlexdb.progress import log
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -26,13 +29,13 @@ MAX_LINE_CHARACTERS = 64_000_000
 MAX_EXPANSION = 500
 
 
-def _open_zstd(path: Path) -> Any:
+def _open_zstd(stream: IO[bytes]) -> Any:
     import pyarrow
 
-    return io.BufferedReader(pyarrow.input_stream(path, compression="zstd"))
+    return io.BufferedReader(pyarrow.input_stream(stream, compression="zstd"))
 
 
-_COMPRESSED: dict[str, Callable[[Path], Any]] = {
+_COMPRESSED: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
@@ -51,6 +54,8 @@ class InputFile:
     # The format's suffix in lower case, such as .csv for x.CSV.gz.
     suffix: str
     member: str | None = None
+    # Members share their open zip file, because opening one reads its whole index.
+    archive: zipfile.ZipFile | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return "standard input" if self.is_stdin else str(self.path / (self.member or ""))
@@ -67,22 +72,25 @@ class InputFile:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The decompressed bytes."""
+        decompress = _COMPRESSED.get(PurePosixPath(self.member or self.path.name).suffix.lower(), nullcontext)
         try:
-            if self.member:
-                with zipfile.ZipFile(self.path) as archive, archive.open(self.member) as stream:
-                    yield stream
-            elif opener := _COMPRESSED.get(self.path.suffix.lower()):
-                with opener(self.path) as stream:
-                    yield stream
-            else:
-                with nullcontext(sys.stdin.buffer) if self.is_stdin else self.path.open("rb") as stream:
-                    yield stream
+            with self._stored() as stored, decompress(stored) as stream:
+                yield stream
         except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
             raise AltlexError(f"{self}: cannot be read: {error}") from error
+
+    def _stored(self) -> AbstractContextManager[IO[bytes]]:
+        if not (self.archive and self.member):
+            return nullcontext(sys.stdin.buffer) if self.is_stdin else self.path.open("rb")
+        try:
+            return self.archive.open(self.member)
+        except RuntimeError as error:
+            raise AltlexError(f"{self}: has a password or a rare kind of compression; unpack it first") from error
 
     def lines(self) -> Iterator[str]:
         """The lines of UTF-8 text with their line ends, less a byte-order mark."""
         with self.open() as stream:
+            room = expansion_limit(self.path) if self.path.is_file() else math.inf
             text = io.TextIOWrapper(stream, "utf-8-sig", errors="surrogateescape", newline="")
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS), ""), 1):
                 if ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
@@ -92,6 +100,8 @@ class InputFile:
                     )
                 if len(line) == MAX_LINE_CHARACTERS:
                     raise AltlexError(f"{self}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters")
+                if (room := room - len(line)) < 0:
+                    raise _bomb(self)
                 yield line
 
     def read(self, limit: int = 1_000_000_000) -> str:
@@ -102,6 +112,15 @@ class InputFile:
             if text.tell() > limit:
                 raise AltlexError(f"{self}: longer than the limit of {limit:,} characters; split it")
         return text.getvalue()
+
+
+def expansion_limit(path: Path) -> int:
+    """How many bytes a compressed file may hold."""
+    return max(MAX_EXPANSION * path.stat().st_size, 50_000_000)
+
+
+def _bomb(file: object) -> AltlexError:
+    return AltlexError(f"{file}: expands more than {MAX_EXPANSION}-fold, which text does not; unpack it first")
 
 
 def input_file(path: StrPath) -> InputFile:
@@ -122,17 +141,28 @@ def find_files(paths: Paths, suffixes: Collection[str] | None) -> list[InputFile
         if str(path) != "-" and not path.exists():
             raise AltlexError(f"{path}: no such file or folder")
         if path.is_dir():
-            inside = (p for p in sorted(path.rglob("*")) if p.is_file() and _visible(p.relative_to(path).parts))
-            found = [file for p in inside for file in _expand(p, p.relative_to(path).as_posix())]
+            found = [file for p in _walk(path, ()) for file in _expand(p, p.relative_to(path).as_posix())]
         else:
             found = _expand(path, path.name)
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            found = [file for file in found if suffixes is None or file.suffix in suffixes]
+        if suffixes is not None and (path.is_dir() or path.suffix.lower() == ".zip"):
+            if others := Counter(file.suffix or "no suffix" for file in found if file.suffix not in suffixes):
+                log.info("%s: skipped %s", path, ", ".join(f"{n:,} with {kind}" for kind, n in others.most_common(9)))
+            found = [file for file in found if file.suffix in suffixes]
         if not found:
             kinds = ", ".join(sorted(filter(None, suffixes or ())))
             raise AltlexError(f"{path} is empty: it holds no {kinds + ' ' if kinds else ''}files to read")
         files += found
     return _name_apart(files)
+
+
+def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """The visible files under a folder, in order. Links are followed, unless they lead back up."""
+    if (real := folder.resolve()) not in above:
+        for path in sorted(path for path in folder.iterdir() if _visible([path.name])):
+            if path.is_file():
+                yield path
+            elif path.is_dir():
+                yield from _walk(path, (*above, real))
 
 
 def _visible(parts: Iterable[str]) -> bool:
@@ -143,14 +173,14 @@ def _expand(path: Path, relative: str) -> list[InputFile]:
     if path.suffix.lower() != ".zip":
         return [InputFile(path, *_split_suffix(relative))]
     try:
-        with zipfile.ZipFile(path) as archive:
-            members = [m for m in archive.infolist() if not m.is_dir() and _visible(m.filename.split("/"))]
-    except zipfile.BadZipFile as error:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
         raise AltlexError(f"{path}: cannot be read: {error}") from error
-    if sum(m.file_size for m in members) > max(MAX_EXPANSION * path.stat().st_size, 50_000_000):
-        raise AltlexError(f"{path}: expands more than {MAX_EXPANSION}-fold, which text does not")
+    members = [m for m in archive.infolist() if not m.is_dir() and _visible(PurePosixPath(m.filename).parts)]
+    if sum(m.file_size for m in members) > expansion_limit(path):
+        raise _bomb(path)
     folder = PurePosixPath(relative).parent
-    return [InputFile(path, *_split_suffix(str(folder / m.filename)), m.filename) for m in members]
+    return [InputFile(path, *_split_suffix(str(folder / m.filename)), m.filename, archive) for m in members]
 
 
 def _split_suffix(relative: str) -> tuple[str, str]:
@@ -165,5 +195,5 @@ def _name_apart(files: list[InputFile]) -> list[InputFile]:
     named: dict[str, InputFile] = {}
     for file in {file.origin: file for file in files}.values():
         name = f"{file.name}~{file.origin[:6]}" if file.name in named else file.name
-        named[name] = InputFile(file.path, name, file.suffix, file.member)
+        named[name] = replace(file, name=name)
     return list(named.values())

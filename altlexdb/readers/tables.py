@@ -18,6 +18,11 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
 _HEADER_WINDOW = 20
 # Mechanical Turk's header ends with these columns, and its rows stop before them.
 _LEFT_OFF = {"approve", "reject"}
+_ONE_OBJECT = "JSONL has one whole object on each line"
+_MAX_CELL_LINES = 1_000_000
+# A writer that quotes cells leaves no quote in an unquoted one.
+_CELL = r"""(?:"(?:[^"]++|"")*+"|[^"\t\r\n]*+)"""
+_QUOTED_RECORD = re.compile(rf"{_CELL}(?:\t{_CELL})*+[\r\n]*")
 
 # A line number, and a value for each column that was asked for. None means that the table lacks it.
 Row = tuple[int, tuple[str | None, ...]]
@@ -55,7 +60,11 @@ def read_delimited(file: InputFile, required: Columns) -> tuple[list[str], Itera
     top = list(islice(lines, _HEADER_WINDOW))
     skip, delimiter, header = _find_header(file, top, required)
     quoting = csv.QUOTE_NONE if delimiter == "\t" and not is_quoted(file, skip) else csv.QUOTE_MINIMAL
-    reader = csv.reader(chain(top[skip:], lines), delimiter=delimiter, quoting=quoting, strict=True)
+    # A header typed as "name, text" shows that the space belongs to the delimiter.
+    spaced = f"{delimiter} " in top[skip - 1]
+    reader = csv.reader(
+        chain(top[skip:], lines), delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True
+    )
 
     def records() -> Iterator[tuple[int, list[str]]]:
         line, width = skip + 1, len(header)
@@ -82,26 +91,47 @@ def _find_header(file: InputFile, top: list[str], required: Columns) -> tuple[in
     best: list[str] = []
     for number, line in enumerate(top, 1):
         for delimiter in "\t,;|" if file.suffix == ".tsv" else ",;\t|":
-            header = next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
-            while header and not header[-1].strip():
-                header.pop()
+            header = _cells(line, delimiter)
             if header and all(_matches(header, name) for name in required):
+                # Under rows of its own width, this may be a row that happens to hold a column's name.
+                if {len(_cells(above, delimiter)) for above in top[: number - 1]} == {len(header)} != {1}:
+                    raise AltlexError(
+                        f"{_missing(file, _cells(top[0], delimiter), required)}. "
+                        f"If line {number} is the header, delete the lines above it"
+                    )
                 return number, delimiter, header
             if number == 1 and len(header) > len(best):
                 best = header
     raise _missing(file, best, required)
 
 
+def _cells(line: str, delimiter: str) -> list[str]:
+    """One line's cells, up to the last that is filled."""
+    cells = next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
 def is_quoted(file: InputFile, skip: int = 0) -> bool:
     """Whether a TSV file quotes its cells as spreadsheets do. Scripts mostly write quotes as plain text."""
-    if file.is_stdin:
-        return False
-    try:
-        for _ in csv.reader(islice(file.lines(), skip, None), delimiter="\t", strict=True):
-            pass
-    except csv.Error:
-        return False
-    return True
+    if not file.path.is_file():
+        return False  # a pipe can be read only once
+    record: list[str] = []
+    quotes = 0
+    for line in islice(file.lines(), skip, None):
+        record.append(line)
+        quotes += line.count('"')
+        if quotes % 2:
+            if len(record) > _MAX_CELL_LINES:
+                return False
+            continue
+        # Lines that each have all their tabs are rows of their own, between which a quotation runs on.
+        runs_on = len(record) > 1 and "\t" in line and len({part.count("\t") for part in record}) == 1
+        if quotes and (runs_on or not _QUOTED_RECORD.fullmatch("".join(record))):
+            return False
+        record, quotes = [], 0
+    return not record
 
 
 def _matches(header: Sequence[str], name: str) -> list[int]:
@@ -134,15 +164,17 @@ def json_lines(file: InputFile, **options: Any) -> Iterator[tuple[int, dict[str,
         if not line.strip():
             continue
         try:
-            record = decoder.decode(line)
+            # Files that were joined with cat keep their byte-order marks.
+            record = decoder.decode(line.removeprefix("\ufeff"))
             if "\\ud" in line or "\\uD" in line:
                 json.dumps(record, ensure_ascii=False).encode()
         except UnicodeEncodeError as error:
             raise AltlexError(f"{file}, line {number}: a \\u escape holds half of a character") from error
         except (ValueError, RecursionError) as error:
-            raise AltlexError(f"{file}, line {number}: not valid JSON: {getattr(error, 'msg', error)}") from error
+            cause = getattr(error, "msg", error)
+            raise AltlexError(f"{file}, line {number}: not valid JSON: {cause}. {_ONE_OBJECT}") from error
         if not isinstance(record, dict):
-            raise AltlexError(f"{file}, line {number}: each line must be one JSON object")
+            raise AltlexError(f"{file}, line {number}: not an object. {_ONE_OBJECT}")
         yield number, record
 
 

@@ -13,7 +13,9 @@ _TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 _OTHER_FORMATS = {
     ".json": "save it as JSONL, one object a line, or use `ingest corenlp`",
     ".conllu": "use `ingest conllu`",
-    ".xlsx": "save the sheet as CSV (UTF-8)",
+    **dict.fromkeys([".xlsx", ".xls", ".ods"], "save the sheet as CSV (UTF-8)"),
+    **dict.fromkeys([".pdf", ".docx", ".doc", ".odt", ".rtf"], "save it as plain text (UTF-8)"),
+    **dict.fromkeys([".tar", ".tgz", ".7z"], "unpack it, or pack it as a zip file"),
 }
 
 

@@ -26,12 +26,18 @@ def database_path(db: Database = None) -> Path:
     return Path(db or os.environ.get("ALTLEXDB_DB") or "corpus.duckdb").expanduser()
 
 
-@contextmanager
-def reading(db: Database = None, wait: float = BRIEF_WAIT) -> Iterator[Connection]:
-    """Open the store read-only. Temporary tables and registered frames still work."""
+def existing_store(db: Database = None) -> Path:
+    """The store's path, for a command that must not create one under a mistyped name."""
     path = database_path(db)
     if not path.exists():
         raise AltlexError(f"{path}: there is no store here yet; ingest some text, or name a store with --db")
+    return path
+
+
+@contextmanager
+def reading(db: Database = None, wait: float = BRIEF_WAIT) -> Iterator[Connection]:
+    """Open the store read-only. Temporary tables and registered frames still work."""
+    path = existing_store(db)
     with _session(path, True, wait) as con:
         state = versions.read_state(con, path)
         if state is None:

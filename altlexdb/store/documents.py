@@ -8,7 +8,7 @@ import polars as pl
 
 from altlexdb.errors import AltlexError
 from altlexdb.execution import batched
-from altlexdb.progress import progress
+from altlexdb.progress import log, progress
 from altlexdb.records import MAX_DOCUMENT_CHARACTERS, Document
 from altlexdb.store.connection import BRIEF_WAIT, PATIENT_WAIT, Connection, Database, writing
 from altlexdb.store.parses import ParsedText, frame_parses, store_parses
@@ -28,9 +28,16 @@ _TYPES = {
 }
 _RESULT = {"document_id": pl.Int64, "name": pl.String, "status": pl.String}
 
+_NAMESAKES = """
+create or replace temp table namesakes as
+select document_id from documents
+where corpus = $corpus and name in (select unnest([name, name || '~' || origin[:6]]) from incoming)
+"""
+
 _COMPARE = """
 create or replace temp table compared as
-with stored as (from documents where corpus = $corpus),
+-- Matching names first spares reading the text of the rest of the corpus.
+with stored as (from documents where document_id in (from namesakes)),
 -- Two files with the same name are two documents: the later one's name gets a suffix.
 named as (
     select incoming.* replace (
@@ -114,7 +121,8 @@ def store_documents(
         pl.Series("parser", [_parser(d) for d in distinct], pl.String), number=pl.int_range(pl.len())
     )
     with registered(con, incoming=incoming):
-        con.execute(_COMPARE, {"corpus": corpus, "keep_parses": keep_parses})
+        con.execute(_NAMESAKES, {"corpus": corpus})
+        con.execute(_COMPARE, {"keep_parses": keep_parses})
         _delete(con, "document_id in (select old_id from compared where status = 'replaced')", replaces)
         _update_kept(con)
         first = reserve_ids(con, "document_id", len(distinct))
@@ -134,12 +142,14 @@ def store_documents(
         params=[first],
     ).pl()
     parsed = [
-        ParsedText(document_id, d.text, 0, _parser(d) or "", d.parse.scheme, d.parse.sentences)
-        for d, (document_id, _, status) in zip(distinct, stored.iter_rows(), strict=True)
+        ParsedText(document_id, d.text, 0, parser, d.parse.scheme, d.parse.sentences)
+        for d, parser, (document_id, _, status) in zip(distinct, incoming["parser"], stored.iter_rows(), strict=True)
         if d.parse and status != "unchanged"
     ]
     if parsed:
         store_parses(con, [frame_parses(parsed)])
+    if renamed := stored.filter(stored["name"] != incoming["name"], status="added")["name"].to_list():
+        log.warning("kept %s beside a document of the same name from another file", _some(renamed))
     numbers = {d.name: number for number, d in enumerate(distinct)}
     return stored[[numbers[d.name] for d in documents]]
 
@@ -169,8 +179,8 @@ def _distinct(documents: Sequence[Document]) -> list[Document]:
 
 
 def _refuse_repeats(batch: Sequence[Document], stored: pl.DataFrame, earlier: pl.DataFrame) -> None:
-    repeated = (stored["status"] == "replaced") & stored["name"].is_in(earlier["name"].implode())
-    if repeated.any():
+    replaced = stored["status"] == "replaced"
+    if replaced.any() and (repeated := replaced & stored["name"].is_in(earlier["name"].implode())).any():
         raise _repeated_name(batch[repeated.arg_true()[0]])
 
 
@@ -222,7 +232,11 @@ def _delete(con: Connection, condition: str, replaces: Collection[str]) -> None:
     if annotated := human_rows(con, "documents", condition, replaces):
         held = ", ".join(f"{count:,} {table}" for table, count in annotated.items())
         raise AltlexError(
-            f"the text of {', '.join(map(repr, names[:3]))}{' and others' * (len(names) > 3)} has changed, but "
+            f"the text of {_some(names)} has changed, but "
             f"people's annotations ({held}) point into the stored text. Ingest it under another name or corpus"
         )
     delete_rows(con, "documents", condition)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(map(repr, names[:3])) + " and others" * (len(names) > 3)

@@ -6,7 +6,7 @@ import duckdb
 import polars as pl
 
 from altlexdb.errors import AltlexError
-from altlexdb.store.connection import Connection, Database, reading, writing
+from altlexdb.store.connection import Connection, Database, existing_store, reading, writing
 from altlexdb.store.quoting import identifier, literal
 from altlexdb.store.references import delete_rows, human_rows, read_references
 from altlexdb.store.rows import require_corpus, scalar
@@ -31,7 +31,7 @@ def check(*, db: Database = None) -> pl.DataFrame:
 
 def drop(corpus: str, *, yes: bool = False, db: Database = None) -> pl.DataFrame:
     """Delete a corpus and all that was derived from it. Human annotations go only if `yes` is set."""
-    with writing(db) as con:
+    with writing(existing_store(db)) as con:
         require_corpus(con, corpus)
         condition = f"corpus = {literal(corpus)}"
         if not yes and (annotated := human_rows(con, "corpora", condition)):

@@ -29,9 +29,11 @@ select 'error' as severity, 'two documents in a corpus share a name' as problem,
 from located group by corpus, name, example having count(*) > 1
 union all
 select 'error', 'sentences do not match their document''s text', example
-from rebuilt join located using (document_id)
-where not is_ordered
-    or not starts_with(regexp_replace(located.text, '[\s\pZ\pC]', ' ', 'g'), regexp_replace(rebuilt.text, '[\s\pZ\pC]', ' ', 'g'))
+from located left join rebuilt using (document_id)
+where not is_ordered or parser is not null and (
+    rtrim(regexp_replace(located.text, '[\s\pZ\pC]', ' ', 'g'))
+    <> rtrim(regexp_replace(coalesce(rebuilt.text, ''), '[\s\pZ\pC]', ' ', 'g'))
+)
 union all
 select 'error', 'a token''s offsets do not slice to its text', 'sentence_id ' || sentence_id
 from tokens join sentences using (sentence_id)

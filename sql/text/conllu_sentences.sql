@@ -7,40 +7,60 @@ with picked as (
         documents.name,
         documents.title,
         documents.scheme,
-        row_number() over (partition by document_id order by position) = 1 as opens_document,
-        lead(start_char) over (partition by document_id order by position) as next_start,
-        lead(position) over (partition by document_id order by position) = position + 1 as is_followed
+        row_number() over (partition by document_id order by position) = 1 as opens_document
     from sentences
     join documents using (document_id)
     where sentence_id in (select sentence_id from query_table(chosen))
 ),
 
+-- Each text as runs of white space and of the rest. Slicing it after every sentence would be slow for a book.
+runs as (
+    select
+        document_id,
+        run,
+        sum(length(run)) over (partition by document_id order by place) - length(run) as run_start,
+        place = max(place) over (partition by document_id) as is_last
+    from documents, unnest(regexp_extract_all(text, '[\s\pZ\x0b\x1c-\x1f\x85]+|[^\s\pZ\x0b\x1c-\x1f\x85]+'))
+        with ordinality as pieces(run, place)
+    where document_id in (select document_id from picked)
+),
+
+blanks as (from runs where regexp_matches(run, '^[\s\pZ\x0b\x1c-\x1f\x85]')),
+
 spaced as (
     select
         tokens.*,
-        -- Between sentences only the gap's length is at hand, so a longer gap is written as a blank line.
-        coalesce(
-            picked.text[
-                tokens.end_char - picked.start_char + 1
-                : lead(tokens.start_char) over (partition by sentence_id order by tokens.position) - picked.start_char
-            ],
-            if(picked.is_followed, repeat(if(next_start - tokens.end_char > 1, e'\n', ' '), next_start - tokens.end_char), ' ')
-        ) as gap
+        -- Words that share one written token, as in French "du", stand under a line for their range.
+        count(*) over (partition by sentence_id, tokens.start_char) as parts,
+        tokens.start_char is distinct from lag(tokens.start_char) over sentence as opens_token,
+        concat_ws(
+            '|',
+            'SpacesBefore=' || conllu_spaces(leading_blank.run),
+            case
+                when blanks.is_last or blanks.run <> ' ' then 'SpacesAfter=' || conllu_spaces(blanks.run)
+                when blanks.run is null then 'SpaceAfter=No'
+            end
+        ) as spacing
     from tokens
     join picked using (sentence_id)
+    left join blanks on blanks.document_id = picked.document_id and blanks.run_start = tokens.end_char
+    left join blanks as leading_blank
+        on leading_blank.document_id = picked.document_id and length(leading_blank.run) = tokens.start_char
+        and leading_blank.run_start = 0
+    window sentence as (partition by sentence_id order by tokens.position)
 ),
 
 lines as (
     select
         sentence_id,
         string_agg(concat_ws(
-            e'\t', position + 1, text, coalesce(lemma, '_'), coalesce(pos, '_'), coalesce(tag, '_'), coalesce(morph, '_'),
+            e'\t',
+            if(parts > 1 and opens_token, format(
+                e'{}-{}\t{}\t_\t_\t_\t_\t_\t_\t_\t{}\n', position + 1, position + parts, text, coalesce(nullif(spacing, ''), '_')
+            ), '') || (position + 1),
+            text, coalesce(lemma, '_'), coalesce(pos, '_'), coalesce(tag, '_'), coalesce(morph, '_'),
             if(dep is null, '_', coalesce(head + 1, 0)::varchar), if(dep = 'ROOT', 'root', coalesce(dep, '_')), '_',
-            coalesce(nullif(concat_ws('|', 'NER=' || entity, case gap
-                when ' ' then null
-                when '' then 'SpaceAfter=No'
-                else 'SpacesAfter=' || replace(replace(replace(replace(gap, ' ', '\s'), e'\t', '\t'), e'\r', '\r'), e'\n', '\n')
-            end), ''), '_')
+            coalesce(nullif(concat_ws('|', 'NER=' || entity, if(parts = 1, nullif(spacing, ''), null)), ''), '_')
         ), e'\n' order by position) as lines
     from spaced
     group by sentence_id
