@@ -18,7 +18,7 @@ class Settings(NamedTuple):
     doc2vec_threshold: float | None = None
 
 
-# The output of `align tune` on Wiki-Manual; see docs/wikipedia.md.
+# The output of `align tune` on Wiki-Manual; see docs/mining.md.
 TUNED = {
     settings.method: settings
     for settings in (

@@ -68,8 +68,8 @@ def find_twins(source: str, target: str, db: Database) -> pl.DataFrame:
 
 def parse_twins(twins: pl.DataFrame, source: str, target: str, cluster: str | None, db: Database) -> pl.DataFrame:
     """Parse those of the articles that are not parsed, and add their `source_size` and `target_size` in sentences."""
-    for corpus in (source, target):
-        parse(corpus, cluster=cluster, db=db)
+    for corpus, column in ((source, "source_document_id"), (target, "target_document_id")):
+        parse(corpus, document_ids=twins[column].to_list(), cluster=cluster, db=db)
     with reading(db, PATIENT_WAIT) as con, registered(con, twins=twins):
         sized = con.sql(_SIZES).pl()
     for pair in sized.filter(pl.col("source_size") * pl.col("target_size") > MAX_SENTENCE_PAIRS).iter_rows(named=True):

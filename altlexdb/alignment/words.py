@@ -27,17 +27,18 @@ def align_words(corpus: str, *, cluster: str | None = None, db: Database = None)
         require_pairs(con, corpus)
         unparsed = con.execute(
             """
-            select distinct corpus from documents
+            select corpus, list(document_id) from documents
             where parser is null and document_id in (
                 select unnest([source_document_id, target_document_id]) from pairs where corpus = ?
             )
+            group by corpus
             """,
             [corpus],
         ).fetchall()
         done = f"select pair_id from aligned_pairs where aligner = '{aligner_digest()}'"
         batches = split_pairs(con, corpus, f"pair_id not in ({done})", _PAIR_SIZE, _BATCH_SIZE)
-    for (holder,) in unparsed:
-        parse(holder, cluster=cluster, db=db)
+    for holder, document_ids in unparsed:
+        parse(holder, document_ids=document_ids, cluster=cluster, db=db)
     aligned = sum(map(len, batches))
     with progress("linking words", aligned, "pairs") as bar:
         results = run_tasks(link_words, _read_batches(batches, db), cluster)

@@ -5,6 +5,7 @@ from functools import partial
 
 import polars as pl
 
+from altlexdb.alignment.sentence_pairs import merge_pairs
 from altlexdb.ingestion.text import ingest_documents
 from altlexdb.parsing import corpus as parsing
 from altlexdb.readers.files import Paths, StrPath, find_files, input_file
@@ -53,6 +54,7 @@ def _ingest(
     loaded = ingest_documents(passages, corpus, parse=False, db=db, attach=partial(_attach, corpus), replaces=replaces)
     with writing(db, PATIENT_WAIT) as con:
         _number_pairs(con, corpus)
+        merge_pairs(con, corpus)
     if parse:
         parsing.parse(corpus, cluster=cluster, db=db)
     return loaded
