@@ -31,9 +31,10 @@ clause_openers as (
     group by so.pair_id, so.side, so.position
     having bool_or(so.dep in ('cc', 'mark'))
         or bool_or(other.position = so.head and other.position > so.position and other.pos in ('VERB', 'AUX'))
-        or (
-            bool_or(other.position = so.position + 1 and other.pos in ('ADJ', 'ADV', 'VERB'))
-            and bool_or(other.position > so.position and other.word = 'that' and other.dep = 'mark')
+        or if(
+            bool_or(other.position = so.position + 1 and (other.pos in ('ADJ', 'ADV', 'VERB') or other.word in ('on', 'forth'))),
+            bool_or(other.position > so.position + 1 and other.word = 'that' and (other.dep = 'mark' or other.tag = 'IN')),
+            bool_or(other.position = so.position - 1 and other.word in (',', ';', 'and'))
         )
 )
 
@@ -52,9 +53,10 @@ select
     -- The sentence before is the left sibling of a sentence's first word, and a bracket or comma hides none.
     siblings.follows_event
         or (sentence_position = 0 and position > 0)
-        or lag(siblings.follows_event and pos = 'PUNCT', 1, false) over (partition by pair_id, side order by position)
-        as follows_event,
-    precedes_event or opens_clause is not null as precedes_event,
+        or lag(siblings.follows_event and pos in ('PUNCT', 'CCONJ'), 1, false) over passage as follows_event,
+    precedes_event
+        or lead(precedes_event and tag = '``', 1, false) over passage
+        or opens_clause is not null as precedes_event,
     position + 1 - adverbial_length as adverbial_start,
     first_link,
     last_link,
@@ -63,4 +65,5 @@ from query_table(word_table) as words
 left join links using (pair_id, side, position)
 left join clause_openers using (pair_id, side, position)
 join (select * rename (position as sentence_position) from query_table(sibling_table)) as siblings
-    using (sentence_id, sentence_position);
+    using (sentence_id, sentence_position)
+window passage as (partition by pair_id, side order by position);

@@ -2,16 +2,6 @@
 -- either side. A seed that faces no other seed also gives every span that may be its counterpart.
 create or replace macro candidate_spans(seed_table) as table
 with occurrences as (
-    select
-        *,
-        gap_end - gap_start between 1 and 8 and words_to_gap_start + words_to_gap_end <= 8 as has_gap,
-        -- A seed with no link aims at the words between its neighbours' links, or else beside one of them.
-        coalesce(link_start, case
-            when has_gap then gap_start
-            when words_to_gap_end <= 1 then gap_end - 1 - words_to_gap_end
-            when words_to_gap_start <= 1 then gap_start
-        end) as aim_start,
-        coalesce(link_end, if(has_gap, gap_end, aim_start + 1)) as aim_end
     from seed_surroundings(seed_table)
 ),
 
@@ -30,21 +20,21 @@ faced as (
     ) = 1
 ),
 
--- A counterpart may take in nearby words that the passages do not share, and one shared word after them.
+-- A counterpart may reach as far as the nearest content words that the passages share, as in "died of".
 regions as (
     select
         faced.*,
-        greatest(min(aim_start) - 4, 0, max(position + 1) filter (position < aim_start and is_shared)) as region_start,
+        greatest(min(aim_start) - 4, 0, max(position) filter (position < aim_start and is_landmark)) as region_start,
         least(
-            min(aim_end) + 4,
-            min(aim_start) + 8,
-            min(position + (kind = 'function')::integer) filter (position >= aim_end and is_shared)
+            min(aim_end) + 4, min(aim_start) + 8, max(position + 1),
+            min(position + 1) filter (position >= aim_end and is_landmark)
         ) as region_end
     from faced
-    join pair_words on pair_words.corpus = faced.corpus and pair_words.pair_id = faced.pair_id and pair_words.side = other_side
+    join (select *, is_shared and kind in ('content', 'name') as is_landmark from pair_words) as words
+        on words.corpus = faced.corpus and words.pair_id = faced.pair_id and words.side = other_side
     where facing_start is null and aim_start is not null
     group by all
-    having count(*) filter (position >= aim_start and position < aim_end and not is_shared) > 0 or link_start is not null
+    having count(*) filter (position >= aim_start and position < aim_end and not is_shared) > 0 or is_linked
 ),
 
 starts as (
@@ -58,7 +48,9 @@ starts as (
 )
 
 select
-    corpus, pair_id, span_side as side, start_position::integer as start_position, unnest(list_filter(ends, lambda e: e > start_position))::integer as end_position,
-    role, role = 'seed' as holds_seed, seed, is_causal, direction, side as seed_side, seed_start, seed_end,
-    facing_start, gap_end, aim_start, aim_end, link_start is not null as is_linked, arguments_swap
+    corpus, pair_id, span_side as side,
+    start_position::integer as start_position,
+    unnest(list_filter(ends, lambda e: e > start_position))::integer as end_position,
+    role, role = 'seed' as holds_seed, seed, is_causal, direction, side as seed_side, seed_start, facing_start,
+    aim_start, aim_end, is_linked, gap_end, words_after, swap_position
 from starts;

@@ -10,11 +10,13 @@ phrases as (
     select
         corpus, pair_id, side, start_position, end_position,
         string_agg(word, ' ' order by position) as phrase,
+        arg_min(tag, position) as first_tag,
         arg_max(tag, position) as last_tag,
+        count(*) filter (is_shared) as shared_words,
+        count(*) filter (kind = 'content') as content_words,
         min(sentence_id) as sentence_id,
         min(start_char) as start_char,
         max(end_char) as end_char,
-        count(*) filter (kind = 'content') > 0 as has_content_word,
         bool_or(position = start_position and follows_event) as left_sibling,
         bool_or(position = end_position - 1 and (precedes_event or adverbial_start is not distinct from start_position))
             as right_sibling,
@@ -30,14 +32,17 @@ phrases as (
 select
     spans.*,
     phrase,
+    first_tag,
     last_tag,
+    shared_words,
+    content_words,
     sentence_id,
     start_char,
     end_char,
     ambiguous is not null as is_ambiguous,
     end_position - start_position < 7 as is_short,
     -- Rule 2 is there to find new connectives. Those that are listed need no content word.
-    has_content_word or holds_seed or is_ambiguous as has_content,
+    content_words > 0 or holds_seed or is_ambiguous as has_content,
     left_sibling,
     right_sibling,
     no_auxiliary,

@@ -1,30 +1,11 @@
 -- The rows of distant_labels for a named table shaped like seeds, such as one that bootstrapping extends.
 create or replace macro seeded_labels(seed_table) as table
-with passed as (
+with best as (
     select
         *,
-        end_position - start_position as words,
-        greatest(aim_start - start_position, 0) + greatest(end_position - aim_end, 0) as words_unaimed,
-        greatest(start_position - aim_start, 0) + greatest(aim_end - end_position, 0) as words_missed,
-        count(*) filter (role = 'counterpart') over (partition by corpus, phrase, is_causal) as support
-    from judged_candidates(seed_table)
-    where accepted
-),
-
--- A seed grows no more than it must. Of its counterparts, the one that most often faces such seeds wins.
-best as (
-    select
-        *,
-        {'position': start_position, 'length': words, 'phrase': phrase, 'sentence_id': sentence_id,
-            'start_char': start_char, 'end_char': end_char} as span
-    from passed
-    qualify row_number() over (
-        partition by corpus, pair_id, seed_side, seed_start, role
-        order by
-            if(role = 'seed', words, 0),
-            if(role = 'seed', 0, words_missed + words_unaimed / 2 + coalesce(least(abs(end_position - gap_end), 3), 0) * 0.7 - ln(support) + 3 * (last_tag in ('DT','JJ','PRP$','CD','POS'))::int),
-            words, start_position desc
-    ) = 1
+        {'position': start_position, 'length': end_position - start_position, 'phrase': phrase,
+            'sentence_id': sentence_id, 'start_char': start_char, 'end_char': end_char} as span
+    from chosen_candidates(seed_table)
 ),
 
 -- Two seeds that face each other make one label, and none if their classes differ.
@@ -34,7 +15,8 @@ matched as (
         own.direction as own_direction,
         case
             when other.role = 'seed' then other.direction
-            when not own.arguments_swap then own.direction
+            -- The direction turns round where the seed's second argument comes before the counterpart.
+            when own.swap_position is null or own.swap_position > other.start_position then own.direction
             when own.direction = 'reason' then 'result'
             when own.direction = 'result' then 'reason'
         end as other_direction,
@@ -80,4 +62,7 @@ select
     pair_id
 from sided
 join pairs using (corpus, pair_id)
-qualify row_number() over (partition by corpus, pair_id, source.position, target.position order by is_source desc) = 1;
+qualify row_number() over (
+    partition by corpus, pair_id, source.position, target.position
+    order by is_source desc, source.length + target.length, seed
+) = 1;

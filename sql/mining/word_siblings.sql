@@ -1,7 +1,6 @@
 -- Rules 3 and 4 for each word, from a named table shaped like constituents. An event is a node whose
--- label starts with N, V or S, or a modal verb, and any sibling counts.
--- On the left these are the siblings of the highest
--- node that starts at the word, and on the right those of the highest node that is the word alone.
+-- label starts with N, V or S, or a modal verb, and any sibling counts. On the left these are the siblings
+-- of the nodes that start at the word, and on the right those of the nodes that are the word alone.
 create or replace macro word_siblings(constituent_table) as table
 with events as (
     select sentence_id, parent, min(end_position) as first_end, max(start_position) as last_start
@@ -10,13 +9,21 @@ with events as (
     group by sentence_id, parent
 ),
 
-nodes as (
+flanked as (
     select
         nodes.*,
         coalesce(first_end <= start_position, false) as has_left,
         coalesce(last_start >= end_position, false) as has_right
     from query_table(constituent_table) as nodes
     left join events using (sentence_id, parent)
+),
+
+-- A predicate is an event too: in "is famous for its gardens", "for" stands where the adjective phrase does.
+nodes as (
+    select flanked.* replace (flanked.has_left or predicates.node is not null as has_left)
+    from flanked
+    left join (from flanked where label = 'ADJP' and has_left) as predicates
+        on predicates.sentence_id = flanked.sentence_id and predicates.node = flanked.parent
 ),
 
 -- "As a result" ends in a noun with no sibling, but is a constituent with siblings of its own.
