@@ -198,9 +198,7 @@ def expected_divergences(aligned, phrase):
 
 
 def divergences(con, aligned):
-    con.execute(
-        "create or replace temp table given (corpus text, source_phrase text, target_phrase text, class text, occurrences int)"
-    )
+    con.execute("create or replace temp table given as from classed_phrases limit 0")
     con.executemany("insert into given values ('c', ?, ?, ?, ?)", [(*key, n) for key, n in Counter(aligned).items()])
     found = con.sql("select phrase, causal, noncausal, p1, p2, q1, q2 from phrase_divergences('given')").fetchall()
     return {phrase: values for phrase, *values in found}
@@ -247,8 +245,11 @@ def test_the_training_layout_round_trips(mined, cli, rows):
     assert lines[0] == "1\tI was late\tdue to\ttraffic .\tI was late\tbecause of\ttraffic ."
     assert lines[3] == "0\tThe painter lived there\tprior to\tthe war .\tThe painter lived there\tbefore\tthe war ."
     altlexdb.ingest_altlex("train.tsv", "back")
-    read = "select lower(text[start_char + 1 : end_char]), is_causal from connective_labels join documents using (document_id)"
-    assert rows(f"{read} order by document_id") == [(phrase, row[3]) for row in LABELS for phrase in row[1:3]]
+    read = rows(
+        "select lower(text[start_char + 1 : end_char]), is_causal "
+        "from connective_labels join documents using (document_id) order by document_id"
+    )
+    assert read == [(phrase, row[3]) for row in LABELS for phrase in row[1:3]]
     texts = "select source_text, target_text from aligned_passages where corpus = 'back' order by pair_number"
     assert rows(texts) == [PAIRS[label[0] - 1] for label in LABELS]
     altlexdb.mine("back")

@@ -11,7 +11,8 @@ from altlexdb.readers.files import InputFile
 MAX_DEPTH = 500
 MAX_TREE_CHARACTERS = 10_000
 
-_PIECE = re.compile(r"[()]|[^\s()]+")
+# CoreNLP puts a no-break space inside tokens such as "1 1/2".
+_PIECE = re.compile(r"[()]|[^\s()]+", re.ASCII)
 # The treebank's own files open with a notice, and other tools write comments.
 _COMMENT = ("*", "#", ";", "%")
 
