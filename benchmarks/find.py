@@ -10,7 +10,8 @@ from benchmarks.harness import Bench
 
 TOKENS = 10_000_000
 PATTERNS = {
-    '[lemma="lead"] "to" [pos="NOUN"]': [{"LEMMA": "lead"}, {"ORTH": "to"}, {"POS": "NOUN"}],
+    '[lemma="lead"] "to" [pos="DET"]': [{"LEMMA": "lead"}, {"ORTH": "to"}, {"POS": "DET"}],
+    '"the" [] "of"': [{"ORTH": "the"}, {}, {"ORTH": "of"}],
     '[lemma="lead"] []{0,3} "to" [pos="NOUN"]': [{"LEMMA": "lead"}, {"OP": "{0,3}"}, {"ORTH": "to"}, {"POS": "NOUN"}],
     '"(caus|result).*"%c [pos="ADP"] [tag="DT|NN.*"]': [
         {"LOWER": {"REGEX": "^(caus|result)"}},

@@ -57,6 +57,8 @@ def test_the_core_of_cql(storm):
         '[word="mud" | pos="ADV" & word="very"]': ["very", "mud"],
         '[(word="mud" | pos="ADV") & !word="very"]': ["quickly", "mud"],
         '[entity!="PERSON" & entity="" & tag!="NN"] "mud"': ["to mud"],
+        '[entity=".*"] [entity!=".+"] [lemma!="[a-z]+"]': ["to floods .", "mud in O'Café"],
+        '"led" [] []? [] "floods"': ["led very quickly to floods"],
         '"led" [pos="ADV"]+ "to"': ["led very quickly to"],
         '("to" "mud" | "very") []': ["very quickly", "to mud in"],
         "“to” 'mud' within s;": ["to mud"],
@@ -115,7 +117,7 @@ def test_within(storm, rows):
     assert matches("[]", within="cause") == ["Storms"]
     assert matches("[] within <effect/>", "c") == ["floods"]
     assert matches("[]", within="crowd") == ["Storms", "floods"]
-    assert matches("[]", within="crowd", label="Y") == ["floods"]
+    assert matches("[]", within="crowd", label="y") == ["floods"]
     assert matches("[]", within="expert") == matches("[]", within="consensus") == []
 
 
@@ -147,6 +149,7 @@ def test_the_command(db, storm, cli, ingest):
         ('[word="a" pos="b"]', "character 11: expected &, | or ]"),
         ('("a" "b"', "character 9: expected )"),
         ('"a" "("', "character 6: bad regular expression"),
+        ('"a)(b"', "character 2: bad regular expression"),
         ('"a"%x', "character 4: expected the flags"),
         ('"a"{3,1}', "character 5: the larger count comes second"),
         ('"a"{1 2}', "character 5: expected a count"),
@@ -165,6 +168,12 @@ def test_the_command(db, storm, cli, ingest):
 def test_errors_point_to_their_place(pattern, message):
     with pytest.raises(AltlexError, match=re.escape(message)):
         altlexdb.find_sql(pattern)
+
+
+def test_the_deepest_pattern_makes_a_short_query(storm):
+    pattern = "(" * 12 + '[pos="ADV"]' + ")+" * 12
+    assert altlexdb.find_sql(pattern).count("MATERIALIZED") < 30
+    assert matches(pattern) == ["very", "very quickly", "quickly"]
 
 
 def random_pattern(chance, depth):

@@ -7,6 +7,8 @@ from typer import Argument, Option
 from altlexdb.commands.options import Db, Format, Raw
 from altlexdb.commands.output import show
 
+_WIDEST_PADDING = 100
+
 
 def find(
     pattern: Annotated[str, Argument(help="""CQL, such as '[lemma="lead"] []{0,3} "to" [pos="NOUN"]'.""")],
@@ -36,4 +38,10 @@ def find(
         print(find_sql(pattern, corpus, **options))
         return
     with search(pattern, corpus, db, **options) as hits:
-        show(hits, format, brief=() if by else ("document", '"left"', '"match"', '"right"'), raw=raw)
+        if format == "table" and not by:
+            # Padding lines the left context up against the match.
+            left = f"""lpad(one_line("left"), {context}, ' ')""" if context <= _WIDEST_PADDING else '"left"'
+            hits = hits.project(
+                f'document, {left} as "left", one_line("match") as "match", one_line("right") as "right"'
+            )
+        show(hits, format, raw=raw)

@@ -161,7 +161,7 @@ def _check_options(
 def _inside(hits: str, region: str, label: str | None) -> exp.Select:
     regions = exp.maybe_parse(_REGIONS[region], into=exp.Select, dialect="duckdb")
     if region in _SPANS:
-        labelled = None if label is None else exp.column("label").eq(exp.Literal.string(label))
+        labelled = None if label is None else _lower(exp.column("label")).eq(_lower(exp.Literal.string(label)))
         regions = select("document_id", _PIECES).from_(regions.where(labelled).subquery())
     holding = select("1").from_(regions.subquery("regions"))
     holding = holding.where(
@@ -170,6 +170,10 @@ def _inside(hits: str, region: str, label: str | None) -> exp.Select:
     )
     placed = select("hits.*").from_(f"{hits} as hits").join("sentences", using=["sentence_id"])
     return placed.where(exp.Exists(this=holding))
+
+
+def _lower(text: exp.Expr) -> exp.Lower:
+    return exp.Lower(this=text)
 
 
 def _placed(query: exp.Select, hits: str) -> exp.Select:

@@ -143,16 +143,18 @@ class _Parser:
             literals = [re.sub(r"\\(.)", r"\1", word) for word in words]
         else:
             literals = []
-            self.check_expression(expression, string.start() + 1)
-        return Test(column, expression, tuple(literals), "c" in flags, "d" in flags)
+        anchored = f"^(?:{expression})$"
+        matches_empty = not literals and self.matches_empty(expression, anchored, string.start() + 1)
+        return Test(column, anchored, tuple(literals), "c" in flags, "d" in flags, matches_empty)
 
-    def check_expression(self, expression: str, place: int) -> None:
-        """DuckDB runs the expression, so only DuckDB can say whether it is valid."""
+    def matches_empty(self, expression: str, anchored: str, place: int) -> bool:
+        """DuckDB runs the expression, so only DuckDB can say this, and whether it is valid at all."""
         import duckdb
 
         try:
             with duckdb.default_connection().cursor() as con:
-                con.execute("select regexp_full_match('', ?)", [expression]).fetchall()
+                query = "select regexp_full_match('', ?), regexp_matches('', ?)"
+                return bool(con.execute(query, [expression, anchored]).fetchall()[0][0])
         except duckdb.Error as error:
             cause = str(error).splitlines()[0].removeprefix("Invalid Input Error: ")[:100]
             self.fail(

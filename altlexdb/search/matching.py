@@ -30,6 +30,7 @@ _GROWN = {
 _DISTANCE = {True: "added.first_token - so_far.last_token", False: "so_far.first_token - added.last_token"}
 # Tokens of these columns often have no value, which a pattern sees as the empty string.
 _SPARSE = ("entity", "morph")
+_ANY = Token(None)
 
 
 def select(*columns: str | exp.Expr) -> exp.Select:
@@ -69,8 +70,10 @@ class Steps:
             case Choice(options):
                 return self._union([self.match(option, scope) for option in options])
             case Repeat(part, least, most):
-                rest = Repeat(part, least - 1, most and most - 1)
-                return self._grow(self.match(part, scope), (rest,) * (most != 1), True)
+                once, rest = self.match(part, scope), Repeat(part, least - 1, most and most - 1)
+                if most == 1:
+                    return once
+                return self._grow(once, (rest,), True) if part == _ANY else self._repeat(once, once, rest, True)
             case Series(parts):
                 needed = [at for at, part in enumerate(parts) if not may_be_empty(part)]
                 anchor = min(needed, key=lambda at: expected_share(parts[at]))
@@ -78,7 +81,7 @@ class Steps:
                 return self._grow(found, parts[:anchor], False)
 
     def _grow(self, found: str, parts: tuple[Pattern, ...], rightward: bool) -> str:
-        waiting = list(reversed(parts) if rightward else parts)
+        waiting = _with_gaps(parts[::-1] if rightward else parts)
         while waiting:
             match waiting.pop():
                 case Repeat(Token(None), least, most) if waiting and isinstance(after := waiting[-1], Token):
@@ -91,8 +94,8 @@ class Steps:
                 case Repeat(part, least, 1):
                     grown = self._grow(found, (part,), rightward)
                     found = grown if least else self._union([found, grown])
-                case Repeat() as repeat:
-                    found = self._repeat(found, repeat, rightward)
+                case Repeat(part) as repeat:
+                    found = self._repeat(found, self.match(part, found), repeat, rightward)
                 case Token(condition):
                     found = self._reach(found, condition, 1, 1, rightward)
                 case Choice(options):
@@ -109,8 +112,8 @@ class Steps:
         bounds = f">= {near}" if far is None else f"between {near} and {far}"
         return self.add(grown.where(f"{_DISTANCE[rightward]} {bounds}", copy=False).distinct(copy=False))
 
-    def _repeat(self, found: str, repeat: Repeat, rightward: bool) -> str:
-        once = self.match(repeat.part, found)
+    def _repeat(self, found: str, once: str, repeat: Repeat, rightward: bool) -> str:
+        """Stretch each match by a run of the matches in `once`."""
         self.is_recursive = True
         name = f"step_{len(self.queries) + 1}"
         # Without an upper bound, rounds past the lower one need not be told apart.
@@ -122,6 +125,18 @@ class Steps:
 
     def _union(self, names: list[str]) -> str:
         return self.add(exp.union(*(select(_STRETCH).from_(name) for name in names), copy=False))
+
+
+def _with_gaps(parts: tuple[Pattern, ...]) -> list[Pattern]:
+    """The parts, with each run of `[]` and its repeats as one repeat."""
+    merged: list[Pattern] = []
+    for part in parts:
+        match merged[-1:], Repeat(part, 1, 1) if part == _ANY else part:
+            case [Repeat(Token(None), least, most)], Repeat(Token(None), more, at_most):
+                merged[-1] = Repeat(_ANY, least + more, most and at_most and most + at_most)
+            case _, other:
+                merged.append(other)
+    return merged
 
 
 def _joined(query: exp.Select, found: str, added: exp.Expr) -> exp.Select:
@@ -145,8 +160,8 @@ def _condition(condition: Condition) -> exp.Expr:
             return (exp.and_ if needs_all else exp.or_)(*map(_condition, conditions), copy=False)
         case Not(inner):
             # A token without a lemma differs from every lemma.
-            return exp.not_(exp.func("coalesce", _condition(inner), exp.false(), copy=False), copy=False)
-        case Test(column, expression, literals, ignore_case, ignore_accents):
+            return exp.NullSafeNEQ(this=exp.paren(_condition(inner), copy=False), expression=exp.true())
+        case Test(column, expression, literals, ignore_case, ignore_accents, matches_empty):
 
             def folded(value: exp.Expr) -> exp.Expr:
                 value = exp.Anonymous(this="strip_accents", expressions=[value]) if ignore_accents else value
@@ -158,4 +173,6 @@ def _condition(condition: Condition) -> exp.Expr:
             if literals:
                 return value.isin(*wanted, copy=False) if len(wanted) > 1 else value.eq(wanted[0])
             options = [exp.Literal.string("i")] if ignore_case else []
-            return exp.Anonymous(this="regexp_full_match", expressions=[value, *wanted, *options])
+            # DuckDB runs regexp_extract once for each distinct value of a block, and regexp_full_match for each row.
+            whole = exp.Anonymous(this="regexp_extract", expressions=[value, *wanted, exp.Literal.number(0), *options])
+            return whole.eq(value.copy()) if matches_empty else whole.neq(exp.Literal.string(""))

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 
 class Test(NamedTuple):
-    """A column matches a regular expression, or equals one of `literals` when the expression only lists those."""
+    """A column matches an anchored regular expression, or equals one of `literals` when the expression only lists those."""
 
     column: str
     expression: str
     literals: tuple[str, ...]
     ignore_case: bool
     ignore_accents: bool
+    matches_empty: bool
 
 
 class Not(NamedTuple):
@@ -63,7 +64,7 @@ def may_be_empty(pattern: Pattern) -> bool:
 def expected_share(node: Pattern | Condition | None) -> float:
     """A guess at the share of tokens where it matches. It only decides where a search starts."""
     match node:
-        case Test(column, _, literals, _, _):
+        case Test(column, _, literals):
             if column not in ("text", "lemma"):
                 return 0.2
             # Short words are the common ones.
