@@ -45,6 +45,8 @@ if TYPE_CHECKING:
     from altlexdb.models.reproduction import reproduce as reproduce
     from altlexdb.models.training import train_connectives as train_connectives
     from altlexdb.parsing.corpus import parse as parse
+    from altlexdb.reporting.notebook import highlight as highlight
+    from altlexdb.reporting.writer import report as report
     from altlexdb.search.concordance import find as find
     from altlexdb.search.concordance import find_sql as find_sql
     from altlexdb.store.describe import describe as describe

@@ -51,6 +51,7 @@ COMMANDS = {
     "crowd drop": "campaigns.drop",
     "sql": "store.sql",
     "find": "search.find",
+    "report": "report.report",
     "describe": "store.describe",
     "export": "store.export",
     "check": "store.check",

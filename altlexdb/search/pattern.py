@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Test(NamedTuple):
-    """A column matches an anchored regular expression, or equals one of `literals` when the expression only lists those."""
+    """A column matches an anchored regular expression, or equals one of `literals` if it only lists those."""
 
     column: str
     expression: str
