@@ -8,7 +8,7 @@ from altlexdb.store.references import read_references
 from altlexdb.store.versions import table_names
 
 # These describe one file, or are caches that name its ids, so they do not travel.
-_LOCAL = ("altlexdb_store", "id_counters", "table_references", "cached_edges", "edge_caches")
+_LOCAL = ("altlexdb_store", "id_counters", "table_references", "cached_statements", "edge_caches")
 
 Names = Collection[str] | None
 

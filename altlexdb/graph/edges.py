@@ -15,7 +15,7 @@ def build_graph(corpus: str | None = None, *, db: Database = None) -> pl.DataFra
         for name in names:
             refresh_edges(con, name)
         return con.sql(
-            "select corpus, count(*) as edges from cached_edges where list_contains(?, corpus) group by all order by all",
+            "select corpus, count(*) as edges from corpus_edges where list_contains(?, corpus) group by all order by all",
             params=[names],
         ).pl()
 
@@ -25,11 +25,9 @@ def refresh_edges(con: Connection, corpus: str) -> None:
     fingerprint, is_cached = (state.fetchall() or [("", False)])[0]
     if is_cached:
         return
-    for table in ("cached_edges", "edge_caches"):
+    for table in ("cached_statements", "edge_caches"):
         con.execute(f"delete from {table} where corpus = ?", [corpus])
     con.execute("insert into edge_caches values (?, ?)", [corpus, fingerprint])
     con.execute(
-        "insert into cached_edges select corpus, cause, effect, polarity, count(*) from causal_statements "
-        "where corpus = ? group by all",
-        [corpus],
+        "insert into cached_statements by name with own as (select ? as corpus) from fresh_statements('own')", [corpus]
     )

@@ -5,7 +5,7 @@
 -- @polarity promotes if an even number of its edges suppress, otherwise suppresses.
 -- @support The support of its weakest edge.
 create or replace macro causal_chains(phrase, max_depth := 3) as table
-with recursive edges as materialized (from corpus_edges),
+with recursive edges as materialized (select cause, effect, polarity from causal_statements),
 
 chains (path, effect, depth, suppresses, support, signs) as (
     select [concept(phrase)], concept(phrase), 0, false, null::bigint, []::varchar[]
@@ -17,7 +17,7 @@ chains (path, effect, depth, suppresses, support, signs) as (
         edges.effect,
         depth + 1,
         suppresses <> (polarity = 'suppresses'),
-        least(chains.support, sum(edges.support)::bigint),
+        least(chains.support, count(*)),
         list_append(signs, polarity)
     from chains
     join edges on edges.cause = chains.effect

@@ -5,9 +5,9 @@ create or replace macro contradictions(min_support := 1) as table
 select
     cause,
     effect,
-    sum(support) filter (polarity = 'promotes')::bigint as promoting,
-    sum(support) filter (polarity = 'suppresses')::bigint as suppressing
-from corpus_edges
+    count(*) filter (polarity = 'promotes') as promoting,
+    count(*) filter (polarity = 'suppresses') as suppressing
+from causal_statements
 group by all
 having promoting >= min_support and suppressing >= min_support
 order by least(promoting, suppressing) desc, cause, effect;

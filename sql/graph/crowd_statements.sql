@@ -1,10 +1,10 @@
--- What people's PRO, SUP, PRO_BY and SUP_BY spans say about their document's title. The crowd speaks through
--- its consensus where there is one, and otherwise through 2-match.
+-- What people's PRO, SUP, PRO_BY and SUP_BY spans say about their document's title, in the corpora that the named
+-- table lists. The crowd speaks through its consensus where there is one, and otherwise through 2-match.
 -- @cause The cause, as written.
 -- @effect The effect, as written.
 -- @polarity promotes or suppresses.
 -- @source crowd or expert.
-create or replace view crowd_statements as
+create or replace macro crowd_statements(chosen) as table
 with marked as (
     select corpus, document_id, 'crowd' as source, label, start_char, text from consensus_spans
     union all
@@ -14,11 +14,11 @@ with marked as (
     select corpus, document_id, source, label, start_char, text from span_annotations where source = 'expert' and accepted
 ),
 
-unwrapped as (
-    select *, upper(label) as kind, phrase_core(text) as core
-    from marked
-    where upper(label) in ('PRO', 'SUP', 'PRO_BY', 'SUP_BY')
-)
+signed as materialized (
+    from marked semi join query_table(chosen) using (corpus) where upper(label) in ('PRO', 'SUP', 'PRO_BY', 'SUP_BY')
+),
+
+unwrapped as (select *, upper(label) as kind, phrase_core(text) as core from signed)
 
 -- "A decrease in platelets" under PRO and "platelets" under SUP are one statement.
 select distinct

@@ -1,6 +1,6 @@
 -- A digest of all that each corpus's edges depend on, and whether its cached edges still hold.
 -- @current_fingerprint The digest.
--- @is_cached Whether cached_edges is current for the corpus.
+-- @is_cached Whether cached_statements is current for the corpus.
 create or replace view graph_fingerprints as
 with facts as (
     select document_id, hash(relation_id, role, arguments.start_char, arguments.end_char) as digest

@@ -8,6 +8,8 @@ create or replace macro is_hedged(before, after) as (
         || '|suspected|suggested|hypothesi[sz]ed|speculated|alleged|claimed|said|assumed|presumed|expected|predicted)'
     )
     or regexp_matches(before, '\|.*\b(may|might|could|can|would|possibl[ey]|probabl[ey]|perhaps|likely)\b')
+    -- A correlation only suggests a cause.
+    or regexp_matches(before, '\|.*\b(associat|correlat|linked|related|predict)')
     -- A modal that reaches a second, uninflected verb: "may damage the liver and cause jaundice".
     or regexp_matches(before, '\b(may|might|could|can|would)\b[^;:]*\b(and|or)( even| also| thus| \w+ly)? \| \w*([^sdg\W]|ead|ing about)\b')
     or regexp_matches(

@@ -1,9 +1,9 @@
--- Each relation with the words around its connective, in lower case and evenly spaced, for the rules on
--- negation and hedging.
+-- Each relation of the named table with the words around its connective, in lower case and evenly spaced, for
+-- the rules on negation and hedging.
 -- @connective The connective, as written.
 -- @before The sentence up to the connective's end, with a space at its start and a bar before the connective.
 -- @after The rest of the sentence, with a space at its start.
-create or replace view relation_contexts as
+create or replace macro relation_contexts(found) as table
 with parted as (
     select
         relations.*,
@@ -12,7 +12,7 @@ with parted as (
         relations.start_char - sentences.start_char as lead,
         sentences.text[lead + 1 : relations.end_char - sentences.start_char] as connective,
         sentences.text[relations.end_char - sentences.start_char + 1 :] as rest
-    from relations
+    from query_table(found) as relations
     join sentences using (sentence_id)
 )
 
