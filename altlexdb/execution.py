@@ -1,29 +1,34 @@
 """Run one function over many tasks, on every local core or on a Dask cluster."""
 
+import logging
 import os
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from altlexdb.errors import AltlexError, require_extra
 from altlexdb.progress import log
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-# An executor, and a function that counts its workers.
-Pool = tuple[Executor, Callable[[], int]]
 
 # Starting workers costs more than running this many tasks here.
 _FEW_TASKS = 3
 # Enough are queued to keep the workers busy while the caller writes a batch.
 _TASKS_PER_WORKER = 6
+
+
+class _Pool(NamedTuple):
+    submit: Callable[..., Any]
+    gather: Callable[[list[Any]], Iterable[Any]]
+    count_workers: Callable[[], int]
 
 
 def core_count() -> int:
@@ -63,22 +68,26 @@ def run_tasks(
     if not first or (cluster is None and (len(first) <= _FEW_TASKS or core_count() == 1)):
         yield from map(function, chain(first, tasks))
         return
-    with _cluster(cluster) if cluster else _local() as (executor, count_workers):
-        pending: deque[Future[Result]] = deque()
-        try:
-            for task in chain(first, tasks):
-                pending.append(executor.submit(function, task))
-                while len(pending) >= _TASKS_PER_WORKER * count_workers():
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            for future in pending:
-                future.cancel()
+    with _cluster(cluster) if cluster else _local() as pool:
+        pending: deque[Any] = deque()
+        for task in chain(first, tasks):
+            pending.append(pool.submit(function, task))
+            while len(pending) >= _TASKS_PER_WORKER * pool.count_workers():
+                yield from pool.gather(_take_next(pending))
+        while pending:
+            yield from pool.gather(_take_next(pending))
+
+
+def _take_next(pending: deque[Any]) -> list[Any]:
+    """The oldest future, or all that are done from it on, since a cluster hands those over in one round trip."""
+    futures = [pending.popleft()]
+    while pending and futures[-1].done() and pending[0].done():
+        futures.append(pending.popleft())
+    return futures
 
 
 @contextmanager
-def _local() -> Iterator[Pool]:
+def _local() -> Iterator[_Pool]:
     # loky starts clean interpreters and, unlike multiprocessing, does not rerun the user's script in them.
     from joblib.externals.loky import ProcessPoolExecutor
 
@@ -86,7 +95,7 @@ def _local() -> Iterator[Pool]:
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
     pool = ProcessPoolExecutor(cores, initializer=_start_worker, initargs=(os.getpid(),), env=threads)
     try:
-        yield pool, lambda: cores
+        yield _Pool(pool.submit, partial(map, Future.result), lambda: cores)
     except BrokenExecutor as error:
         raise AltlexError(
             "a worker process died, perhaps out of memory. Run the command again; $ALTLEXDB_JOBS sets how many run"
@@ -108,11 +117,10 @@ def _start_worker(parent: int) -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Pool]:
+def _cluster(address: str) -> Iterator[_Pool]:
     require_extra("cluster", "distributed")
     from distributed import Client, KilledWorker
     from distributed.client import ClosedClientError
-    from distributed.comm import CommClosedError
 
     try:
         client = Client(address, timeout=10, set_as_default=False)
@@ -128,10 +136,15 @@ def _cluster(address: str) -> Iterator[Pool]:
         try:
             if not threads(0):
                 log.warning("waiting for a worker to join the scheduler at %s", address)
-            yield client.get_executor(pure=False), lambda: max(1, threads(int(time.monotonic())))
+            # Dask's own Executor is no use here: it waits for ever when the scheduler dies.
+            yield _Pool(
+                partial(client.submit, pure=False), client.gather, lambda: max(1, threads(int(time.monotonic())))
+            )
         except KilledWorker as error:
             raise AltlexError(f"one task killed several workers, perhaps for lack of memory: {error}") from error
         except ImportError as error:
             raise AltlexError(f"{error}; install the same altlexdb on the scheduler and every worker") from error
-        except (CancelledError, ClosedClientError, CommClosedError) as error:
+        except (CancelledError, ClosedClientError, OSError) as error:
+            # Dask would log a traceback as it gives up reconnecting.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             raise AltlexError(f"the scheduler at {address} has gone; run the command again to resume") from error

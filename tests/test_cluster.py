@@ -20,7 +20,7 @@ from altlexdb.parsing import corpus
 
 pytestmark = pytest.mark.extra
 
-PLACES = ["valley", "town", "harbour", "forest", "village", "island", "plain", "coast", "desert", "delta"]
+PLACES = ["valley", "town", "harbour", "forest", "village", "island"]
 ARTICLES = {
     "english": "Heavy rain caused floods in the {}. The old bridge was closed because the river had risen.",
     "simple": "A lot of rain led to floods in the {}. The river rose, so the old bridge was closed.",
@@ -81,6 +81,7 @@ def run_stages(db, address=None):
     for name in ARTICLES:
         altlexdb.parse(name, cluster=address, db=db)
     altlexdb.align_sentences("english", "simple", "pairs", method="wiknet", cluster=address, db=db)
+    altlexdb.detect(corpus="english", cluster=address, db=db)
 
 
 def test_the_same_rows_though_the_client_a_worker_and_the_scheduler_die(db, rows, cluster, monkeypatch):
@@ -95,6 +96,7 @@ def test_the_same_rows_though_the_client_a_worker_and_the_scheduler_die(db, rows
 
     def commit_and_kill_a_worker(*arguments):
         cluster.workers[0].kill()
+        monkeypatch.setattr(corpus, "_COMMIT_SECONDS", 5)
         return commit(*arguments)
 
     commit = corpus._commit
@@ -104,7 +106,7 @@ def test_the_same_rows_though_the_client_a_worker_and_the_scheduler_die(db, rows
     monkeypatch.setattr(twins, "_TASK_SENTENCES", 1)
     run_stages(db, cluster.address)
     stored = table_rows(db)
-    assert stored == table_rows("local.duckdb") and stored["pairs"]
+    assert stored == table_rows("local.duckdb") and stored["pairs"] and stored["relations"]
 
     taken = iter(range(10_000))
     results = run_tasks(abs, taken, cluster.address)

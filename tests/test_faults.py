@@ -43,9 +43,9 @@ def errors():
     return altlexdb.check().filter(severity="error").rows()
 
 
-def ingest_text():
+def detect():
     write_texts(2)
-    altlexdb.ingest_text("texts.jsonl", "c")
+    altlexdb.detect("texts.jsonl", "c")
 
 
 def mine():
@@ -59,9 +59,9 @@ def aggregate():
     altlexdb.aggregate("c")
 
 
-@pytest.mark.parametrize("job", [ingest_text, mine, aggregate])
+@pytest.mark.parametrize("job", [detect, mine, aggregate])
 def test_a_job_resumes_after_each_of_its_commits(db, monkeypatch, job):
-    if job is ingest_text:
+    if job is detect:
         monkeypatch.setattr(documents, "_BATCH_WEIGHT", 1)
         monkeypatch.setattr(corpus, "_TASK_CHARACTERS", 20)
     monkeypatch.setattr(corpus, "_COMMIT_SECONDS", -1)
