@@ -76,6 +76,7 @@ def test_describe_gives_comments_and_lineage(db):
     described = {(name, kind): comment for name, kind, _, comment in altlexdb.describe("syntax").iter_rows()}
     assert described["lemma", "column"] == "Its dictionary form."
     assert {("tokens", "reads"), ("subtree_words", "read by")} <= described.keys()
+    assert ("corpus", "column", "VARCHAR", "The corpus's name.") in altlexdb.describe("n_match(2)").rows()
     with pytest.raises(AltlexError, match="did you mean tokens"):
         altlexdb.describe("tokns")
 

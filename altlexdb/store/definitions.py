@@ -6,12 +6,15 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import duckdb
 import sqlglot
 from sqlglot import exp
 
 from altlexdb.store.versions import view_files
 
-_HEAD = re.compile(r"^create or replace (view|macro) (\w+)\s*(\(.*?\))?\s+as\s+(table\s+)?", re.M | re.S)
+_HEAD = re.compile(r'^create or replace (view|macro) "?(\w+)"?\s*(\(.*?\))?\s+as\s+(table\s+)?', re.M | re.S)
+# Views rename these columns of the documents table, so they have no comment to inherit.
+_COMMON_COLUMNS = {"document": "The document's name.", "sentence": "The sentence's text."}
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,25 @@ def definitions() -> dict[str, Definition]:
     found = {path.stem: _read(path) for path in view_files()}
     graph = {name: [r for r in found[name].references if r in found and r != name] for name in found}
     return {name: found[name] for name in TopologicalSorter(graph).static_order()}
+
+
+def column_comments(con: duckdb.DuckDBPyConnection) -> dict[str, dict[str, str]]:
+    """Each column's own comment, or that of the same column in the first input that has it.
+
+    The catalog lacks a macro's columns, so a macro has all that it could inherit.
+    """
+    known: dict[str, dict[str, str]] = {}
+    for relation, column, comment in con.execute(
+        "select table_name, column_name, comment from duckdb_columns() where not internal and schema_name = 'main'"
+    ).fetchall():
+        known.setdefault(relation, {})[column] = comment or ""
+    for view in definitions().values():
+        comments = dict(_COMMON_COLUMNS)
+        for source in reversed(view.references):
+            comments |= {column: text for column, text in known.get(source, {}).items() if text}
+        comments |= view.column_comments
+        known[view.name] = {column: comments[column] for column in known.get(view.name, comments) if column in comments}
+    return known
 
 
 def _read(path: Path) -> Definition:

@@ -6,14 +6,11 @@ import duckdb
 
 from altlexdb.progress import log
 from altlexdb.store import versions
-from altlexdb.store.definitions import definitions
+from altlexdb.store.definitions import column_comments, definitions
 from altlexdb.store.quoting import identifier, literal
 
 _TABLE = re.compile(r"((?:^--.*\n)+)create table (\w+) \(\n((?:.*\n)+?)\);", re.M)
 _COLUMN = re.compile(r'^    "?(\w+)"? .*?-- (.*)$', re.M)
-
-# Views rename these columns of the documents table, so they have no comment to inherit.
-_COMMON_COLUMNS = {"document": "The document's name.", "sentence": "The sentence's text."}
 
 
 def upgrade(con: duckdb.DuckDBPyConnection, state: versions.State | None) -> None:
@@ -53,30 +50,16 @@ def _install_views(con: duckdb.DuckDBPyConnection) -> None:
         if name in definitions() and name not in ours:
             con.execute(f"alter {kind} {name} rename to user_{name}")
             log.warning("altlexdb now has a view named %s, so your %s is now user_%s", name, kind, name)
-    for name in ours:
+    for name in map(identifier, ours):
         con.execute(f"drop view if exists {name}; drop macro table if exists {name}; drop macro if exists {name}")
     for view in definitions().values():
-        con.execute(f"{view.sql}\n;comment on {view.kind} {view.name} is {literal(view.comment)}")
+        con.execute(f"{view.sql}\n;comment on {view.kind} {identifier(view.name)} is {literal(view.comment)}")
 
 
 def _comment_columns(con: duckdb.DuckDBPyConnection) -> None:
-    """Give each view's column its own comment, or that of the same column in the first input that has it."""
-    known: dict[str, dict[str, str]] = {}
-    for relation, column, comment in con.execute(
-        "select table_name, column_name, comment from duckdb_columns() where not internal and schema_name = 'main'"
-    ).fetchall():
-        known.setdefault(relation, {})[column] = comment or ""
-    statements = []
-    for view in definitions().values():
-        comments = dict(_COMMON_COLUMNS)
-        for source in reversed(view.references):
-            comments |= {column: text for column, text in known.get(source, {}).items() if text}
-        comments |= view.column_comments
-        if view.kind == "view":
-            comments = {column: comments[column] for column in known[view.name] if column in comments}
-            statements += [_column_comment(view.name, column, text) for column, text in comments.items()]
-        known[view.name] = comments
-    con.execute("\n".join(statements))
+    comments = column_comments(con)
+    views = [name for name, view in definitions().items() if view.kind == "view"]
+    con.execute("\n".join(_column_comment(view, *column) for view in views for column in comments[view].items()))
 
 
 def _column_comment(relation: str, column: str, text: str) -> str:

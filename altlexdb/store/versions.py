@@ -26,9 +26,9 @@ def migrations() -> dict[int, Path]:
     return {int(path.name.split("_")[0]): path for path in sorted(SCHEMA.glob("*.sql"))}
 
 
-def table_names() -> list[str]:
+def table_names(files: Iterable[Path] = ()) -> list[str]:
     """The tables that the schema creates, as against those that a user added."""
-    ddl = "".join(path.read_text("utf-8") for path in migrations().values())
+    ddl = "".join(path.read_text("utf-8") for path in files or migrations().values())
     return re.findall(r"^create table (\w+)", ddl, re.M)
 
 
