@@ -16,7 +16,8 @@ def store_marked(ingest, texts, corpus="c"):
     loaded = ingest({name: re.sub(r"[][{}<>]", "", text) for name, text in texts.items()}, corpus)
     with writing() as con:
         con.execute(
-            "insert into models (model, task, kind) select 'm', 'connectives', 'test' except select model, task, kind from models"
+            "insert into models (model, task, kind) select 'm', 'connectives', 'test' "
+            "except select model, task, kind from models"
         )
         first = reserve_ids(con, "relation_id", len(texts))
         relations, arguments = [], []

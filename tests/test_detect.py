@@ -89,7 +89,7 @@ def test_an_interrupted_run_resumes_to_the_same_rows(ingest, rows, monkeypatch):
     real = pipeline.run_tasks
 
     def interrupted(*arguments):
-        yield next(real(*arguments))
+        yield from real(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -98,6 +98,14 @@ def test_an_interrupted_run_resumes_to_the_same_rows(ingest, rows, monkeypatch):
     assert rows("select document from causal_relations") == [("cold",)]
     assert found(altlexdb.detect(), "document") == [("cold",), ("wet",), ("late",)]
     assert rows("select count(*) from detections") == [(3,)]
+
+
+def test_documents_read_page_by_page_keep_their_own_relations(ingest, monkeypatch):
+    ingest({"a": "Frost causes potholes. It is cold.", "b": "Nothing happens here.", "c": "Salt causes rust."})
+    monkeypatch.setattr(pipeline, "_PAGE_CHARACTERS", 10)
+    monkeypatch.setattr(pipeline, "_TASK_SENTENCES", 1)
+    monkeypatch.setenv("ALTLEXDB_JOBS", "1")
+    assert found(altlexdb.detect(), "document", "cause") == [("a", "Frost"), ("c", "Salt")]
 
 
 def test_a_batch_splits_only_between_documents():

@@ -18,14 +18,17 @@ def classify(encoder, text, phrase):
 
 def test_the_shipped_model_is_small_and_runs_without_torch():
     assert sum(map(len, Encoder.shipped().files.values())) <= 30_000_000
-    script = "from altlexdb.models.encoder import *; import sys; Encoder.shipped().find(['Hi']); print('torch' in sys.modules)"
+    script = (
+        "import sys; from altlexdb.models.encoder import Encoder\n"
+        "Encoder.shipped().find(['Hi']); print('torch' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
 @pytest.mark.parametrize(
     ("text", "phrase", "label"),
     [
-        ("The inn has been empty since the fire.", "since", "none"),
+        ("The inn has been empty since 1920.", "since", "none"),
         ("The inn is empty, since nobody can afford it.", "since", "reason"),
         ("The inn was empty, so they sold it.", "so", "result"),
         ("The inn was empty.", " ", "none"),

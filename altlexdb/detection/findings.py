@@ -71,7 +71,9 @@ def store_findings(con: Connection, batch: Batch, findings: Findings, model: str
             create or replace temp table own_documents as
             select document_id from documents
             where document_id in (from read_documents) and parser is not null
-                and document_id not in (select document_id from own_sentences anti join read_sentences using (sentence_id))
+                and document_id not in (
+                    select document_id from own_sentences anti join read_sentences using (sentence_id)
+                )
             """
         )
         delete_rows(con, "detections", "document_id in (from own_documents)")
@@ -96,7 +98,8 @@ def store_findings(con: Connection, batch: Batch, findings: Findings, model: str
         con.execute(
             f"""
             insert into candidates by name
-            select sentence_id, model, start_char, end_char, phrase, probability from own_candidates order by relation_id;
+            select sentence_id, model, start_char, end_char, phrase, probability
+            from own_candidates order by relation_id;
             create or replace temp table own_relations as
             select * exclude (opens, closes, phrase) from own_candidates where probability >= {CAUSAL};
             insert into relations by name from own_relations order by relation_id;
@@ -104,7 +107,9 @@ def store_findings(con: Connection, batch: Batch, findings: Findings, model: str
             select
                 relation_id, model, role, sentence.start_char + "first" as start_char,
                 sentence.start_char + "last" as end_char, text["first" + 1 : "last"] as text
-            from marked join own_candidates using (sentence_id, opens) join own_sentences as sentence using (sentence_id);
+            from marked
+            join own_candidates using (sentence_id, opens)
+            join own_sentences as sentence using (sentence_id);
             insert into arguments by name
             from completed_arguments('own_relations', 'own_arguments') order by relation_id, start_char
             """

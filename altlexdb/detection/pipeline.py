@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections import deque
 from collections.abc import Iterator
 
 import polars as pl
@@ -55,7 +56,8 @@ def detect(
         )
         waiting = documents.join(done.pl(), on="document_id", how="anti").sort("document_id")
     with progress("detecting", waiting.height) as bar:
-        for batch in _batches(waiting, classifier, cluster, db):
+        pages = _pages(waiting, db)
+        for batch in _encoded(pages, classifier.encoder, cluster) if classifier.encoder else pages:
             with writing(db, PATIENT_WAIT) as con:
                 found = encoder_findings(batch) if classifier.encoder else linear_findings(con, batch, classifier)
                 store_findings(con, batch, found, classifier.name, digest)
@@ -67,7 +69,8 @@ def detect(
         return con.sql(
             """
             with own as materialized (
-                from relations where sentence_id in (select sentence_id from sentences semi join chosen using (document_id))
+                from relations
+                where sentence_id in (select sentence_id from sentences semi join chosen using (document_id))
             )
             from stated_relations('own') order by document_id, connective_start, cause_start, effect_start
             """
@@ -105,29 +108,37 @@ def _digest(classifier: Classifier) -> str:
     return hashlib.sha256(b"".join([classifier.digest.encode(), *rules])).hexdigest()[:16]
 
 
-def _batches(waiting: pl.DataFrame, classifier: Classifier, cluster: str | None, db: Database) -> Iterator[Batch]:
-    """Groups of whole documents, with what an encoder found in them, each ready to commit."""
+def _pages(waiting: pl.DataFrame, db: Database) -> Iterator[Batch]:
+    """Groups of whole documents, each read from the store only when it is needed."""
     for page in waiting.with_columns(page=pl.col("size").cum_sum() // _PAGE_CHARACTERS).partition_by("page"):
         with reading(db, PATIENT_WAIT) as con, registered(con, page=page):
             sentences = con.sql(
                 "select document_id, sentence_id, text from sentences semi join page using (document_id) "
                 "order by document_id, position"
             ).pl()
-        whole = Batch(page.select("document_id"), sentences, [])
-        yield from _encoded(whole, classifier.encoder, cluster) if classifier.encoder else [whole]
+        yield Batch(page.select("document_id"), sentences, [])
 
 
-def _encoded(batch: Batch, encoder: Encoder, cluster: str | None) -> Iterator[Batch]:
+def _encoded(pages: Iterator[Batch], encoder: Encoder, cluster: str | None) -> Iterator[Batch]:
+    """The same documents with what the encoder found in them, in groups that are ready to commit."""
     # Every worker has the shipped model installed; any other travels with each task, so those are larger.
     files = None if encoder is Encoder.shipped() else encoder.files
-    slices = batch.sentences.iter_slices(_TASK_SENTENCES * (4 if files else 1))
-    tasks = (Task(part["text"].to_list(), encoder.digest, files) for part in slices)
+    unfinished: deque[Batch] = deque()
+
+    def tasks() -> Iterator[Task]:
+        for page in pages:
+            unfinished.append(page)
+            for part in page.sentences.iter_slices(_TASK_SENTENCES * (4 if files else 1)):
+                yield Task(part["text"].to_list(), encoder.digest, files)
+
     committed_at = time.monotonic()
-    for links in run_tasks(find_links, tasks, cluster):
-        batch.links.extend(links)
-        if time.monotonic() - committed_at > _COMMIT_SECONDS and len(batch.links) < batch.sentences.height:
-            finished, batch = batch.split()
+    for links in run_tasks(find_links, tasks(), cluster):
+        while len(unfinished[0].links) == unfinished[0].sentences.height:
+            yield unfinished.popleft()
+        if time.monotonic() - committed_at > _COMMIT_SECONDS:
+            finished, unfinished[0] = unfinished[0].split()
             if finished.documents.height:
                 yield finished
             committed_at = time.monotonic()
-    yield batch
+        unfinished[0].links.extend(links)
+    yield from unfinished

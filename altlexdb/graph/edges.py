@@ -15,7 +15,7 @@ def build_graph(corpus: str | None = None, *, db: Database = None) -> pl.DataFra
         for name in names:
             refresh_edges(con, name)
         return con.sql(
-            "select corpus, count(*) as edges from corpus_edges where list_contains(?, corpus) group by all order by all",
+            "select corpus, count(*) as edges from corpus_edges where corpus in ? group by all order by all",
             params=[names],
         ).pl()
 

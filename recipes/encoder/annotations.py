@@ -20,7 +20,6 @@ class Relation:
     connective: list[Span] = field(default_factory=list)
     cause: list[Span] = field(default_factory=list)
     effect: list[Span] = field(default_factory=list)
-    conjuncts_known: bool = False
 
     def direction(self) -> str | None:
         """`reason` when the cause is the nearest argument after the connective."""
@@ -71,6 +70,5 @@ def example(sentence: Annotated) -> Example:
                 elif (first, last) == (start, end):
                     roles[first:last] = role
         target = TARGETS[direction]
-        known = separators.tolist() if relation.conjuncts_known else None
-        marks[start] = Mark(start, end, target, target, np.eye(3)[roles].tolist(), known)
+        marks[start] = Mark(start, end, target, target, np.eye(3)[roles].tolist(), separators.tolist())
     return Example(words, proposals.tolist(), list(marks.values()))

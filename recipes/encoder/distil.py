@@ -21,6 +21,7 @@ TEACHER_MIX = {
     "news": 2800,
     "because": 1200,
     "written": 1400,
+    "corrected": 2000,
     "relabelled": 900,
     "templated": 900,
     "causal": 1200,
@@ -28,7 +29,7 @@ TEACHER_MIX = {
     "quiet": 1500,
 }
 DISTANT_MIX = {"published causal": 1500, "published noncausal": 3500}
-STUDENT_MIX = {"news": 5600, "because": 1200, "written": 3000, "relabelled": 1200, "templated": 3000}
+STUDENT_MIX = {"news": 5600, "because": 1200, "written": 3000, "corrected": 3000, "relabelled": 1200, "templated": 3000}
 # The say that the teacher of the published labels has in whether a given phrase is causal.
 DISTANT_WEIGHT = 1 / 3
 # A purpose is causal as a phrase, though it is seldom annotated as a relation.

@@ -4,15 +4,18 @@ import csv
 import random
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from altlexdb.models.encoder_fitting import TARGETS, UNKNOWN, Example, Mark
 from altlexdb.models.encoder_words import LABELS, MAX_WORDS, WORD, words_around
 from recipes.encoder import corpora, written
-from recipes.encoder.annotations import example, fingerprint, held_out
+from recipes.encoder.annotations import Annotated, Relation, example, fingerprint, held_out
 from recipes.encoder.variations import reworded, spliced
 
 NEWS = Path("causal_spans/news/train_subtask2_grouped.csv")
+RANGE = re.compile(r"(\d+)-(\d+)")
 REASON = re.compile(
     r"\b(because|due\b|owing|thanks|result(s|ed|ing)? (of|from)|consequence of|response to"
     r"|(caused|prompted) by|since|in order|given|citing)"
@@ -97,6 +100,23 @@ def relabelled(sentences: dict[str, str]) -> Iterator[Example]:
             yield Example(words, proposals, [mark])
 
 
+def corrected(sentences: dict[str, str]) -> Iterator[Annotated]:
+    """Wikipedia sentences whose relations are all model-labelled. The file has fingerprints and word ranges."""
+    with (Path(__file__).parent / "relations.tsv").open() as file:
+        for key, rows in groupby(csv.reader(file, delimiter="\t"), itemgetter(0)):
+            if key not in sentences:
+                continue
+            offsets = [word.span() for word in WORD.finditer(sentences[key])]
+            relations = [
+                Relation(
+                    *([(offsets[int(a)][0], offsets[int(b) - 1][1]) for a, b in RANGE.findall(cell)] for cell in cells)
+                )
+                for _, *cells in rows
+                if cells[0]
+            ]
+            yield Annotated(sentences[key], relations)
+
+
 def prepare(data: Path) -> dict[str, list[Example]]:
     """The examples by source. `pool` is the text that the teachers will label."""
     dev, gold = corpora.altlex(data, "dev"), corpora.altlex(data, "gold")
@@ -110,6 +130,7 @@ def prepare(data: Path) -> dict[str, list[Example]]:
         return given(text, 0, 0)
 
     pairs = list(distant(data))
+    articles = [*corpora.wikipedia(data), *(" ".join(row[1:4]) for row in corpora.altlex(data, "train_bootstrapped"))]
     pool = unique(map(plain, corpora.wikipedia(data))) | unique(iter(pairs))
     english = [" ".join(item.words) for item in pairs[::2]]
     english += (data / "wiki_pairs" / "sentences.tsv").read_text().split("\n")
@@ -121,6 +142,7 @@ def prepare(data: Path) -> dict[str, list[Example]]:
         "news": [example(corpora.with_connectives(item)) for item in corpora.news(data / NEWS)],
         "because": list(map(example, corpora.because(data))),
         "written": list(map(example, written.written())),
+        "corrected": list(map(example, corrected({fingerprint(text): text for text in articles}))),
         "relabelled": list(unique(relabelled(first_sides)).values()),
     }
     sources = {

@@ -25,7 +25,7 @@ def parse(line: str) -> Annotated:
             opened[part[0]].append((part[1:], len(text)))
         elif part in CLOSES:
             number, start = opened[CLOSES[part]].pop()
-            relation = relations.setdefault(number, Relation(conjuncts_known=True))
+            relation = relations.setdefault(number, Relation())
             getattr(relation, PARTS[CLOSES[part]]).append((start, len(text)))
         else:
             text += part
