@@ -3,7 +3,7 @@
 import duckdb
 
 from altlexdb.commands import COMMANDS
-from altlexdb.store.versions import view_files
+from altlexdb.store.versions import table_names, view_files
 
 
 def test_every_view_answers_a_plain_connection(db):
@@ -26,6 +26,10 @@ def test_everything_has_a_comment(rows):
         where not internal and coalesce(comment, '') = ''
         """
     )
+
+
+def test_the_schema_files_name_every_table(rows):
+    assert sorted(table_names()) == [name for (name,) in rows("select table_name from duckdb_tables() order by 1")]
 
 
 def test_file_names_are_unique():

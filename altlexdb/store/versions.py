@@ -29,7 +29,8 @@ def migrations() -> dict[int, Path]:
 def table_names(files: Iterable[Path] = ()) -> list[str]:
     """The tables that the schema creates, as against those that a user added."""
     ddl = "".join(path.read_text("utf-8") for path in files or migrations().values())
-    return re.findall(r"^create table (\w+)", ddl, re.M)
+    last_steps = {name: step for step, name in re.findall(r"^(create|drop) table (\w+)", ddl, re.M)}
+    return [name for name, step in last_steps.items() if step == "create"]
 
 
 def view_files() -> list[Path]:
