@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from altlexdb.campaigns.server import serve_campaign as serve_campaign
     from altlexdb.campaigns.status import campaign_status as campaign_status
     from altlexdb.crowd.aggregation import aggregate as aggregate
+    from altlexdb.demonstration import demo as demo
     from altlexdb.detection.pipeline import detect as detect
     from altlexdb.errors import AltlexError as AltlexError
     from altlexdb.exports.files import export as export

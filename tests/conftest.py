@@ -21,6 +21,14 @@ def empty_store(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def demo_store(empty_store, tmp_path_factory):
+    """What `altlexdb demo` makes. Copy it before writing."""
+    path = shutil.copy(empty_store, tmp_path_factory.mktemp("demo") / "demo.duckdb")
+    altlexdb.demo(db=path)
+    return path
+
+
 @pytest.fixture
 def db(empty_store, tmp_path, monkeypatch):
     """An empty store that is the default one, in a scratch folder that is the working one."""
@@ -61,3 +69,13 @@ def cli(db, capfd):
         return SimpleNamespace(code=stop.value.code, out=out, err=err)
 
     return cli
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert program, "these tests need Chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])

@@ -1,7 +1,6 @@
 """The workers' page, in headless Chromium. Set SCREENSHOTS to a folder to keep pictures of it."""
 
 import os
-import shutil
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -34,16 +33,6 @@ LOCATE = """phrase => {
     const [first, last] = [box(start), box(start + phrase.length - 1)];
     return [first.left + 1, first.top + first.height / 2, last.right - 1, last.top + last.height / 2];
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert program, "these tests need Chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

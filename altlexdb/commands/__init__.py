@@ -15,6 +15,7 @@ from altlexdb.errors import AltlexError
 
 # Each command, and its module and function in this package.
 COMMANDS = {
+    "demo": "demo.demo",
     "detect": "detect.detect",
     "align words": "mining.words",
     "ingest text": "ingest.text",

@@ -12,6 +12,7 @@ from altlexdb.store.connection import Connection
 from altlexdb.store.rows import registered
 
 ROLES = ("cause", "connective", "effect")
+_FLAGS = ("suppresses", "negated", "hedged")
 # How many characters are kept on either side of a mark. Longer unmarked text is cut out.
 _CONTEXT = 160
 
@@ -21,7 +22,7 @@ class Mark(NamedTuple):
     end: int
     label: str
     votes: int | None = None
-    note: str = ""
+    flags: tuple[str, ...] = ()
 
 
 class Stretch(NamedTuple):
@@ -58,11 +59,10 @@ def passages(con: Connection, rows: pl.DataFrame, characters: int) -> list[Passa
 
 def _marks(row: dict[str, Any]) -> Iterator[Mark]:
     if "connective_start" in row:
-        flags = [flag for flag in ("negated", "hedged") if row.get(flag)]
-        note = ", ".join(["suppresses"] * (row.get("polarity") == "suppresses") + flags)
+        flags = tuple(flag for flag in _FLAGS if row.get(flag) or row.get("polarity") == flag)
         for role in ROLES:
             if row.get(f"{role}_start") is not None:
-                yield Mark(row[f"{role}_start"], row[f"{role}_end"], role, note=note * (role == "connective"))
+                yield Mark(row[f"{role}_start"], row[f"{role}_end"], role, flags=flags)
     elif row["start_char"] is not None:
         for piece in row.get("fragments") or [row]:
             yield Mark(piece["start_char"], piece["end_char"], str(row.get("label") or "match"), row.get("votes"))
@@ -99,5 +99,8 @@ def _stretch(text: str, marks: list[Mark], end: int, most: int) -> Stretch:
     votes = {mark.label: mark.votes for mark in sorted(marks, key=lambda mark: (mark.votes or 0, mark.label))}
     top = max((count or 1 for count in votes.values()), default=1)
     shown = ["connective"] if "connective" in votes else [label for label in votes if (votes[label] or 1) == top]
-    notes = dict.fromkeys(mark.note for mark in marks if mark.end == end and mark.note)
-    return Stretch(text, votes, shown[:2], top / most, " / ".join(notes))
+    # A connective has a mark for each pair of a cause and an effect, and their polarities can differ.
+    ending = [mark.flags for mark in marks if mark.label == "connective" and mark.end == end]
+    counts = {flag: sum(flag in flags for flags in ending) for flag in _FLAGS}
+    note = ", ".join(flag if count == len(ending) else f"partly {flag}" for flag, count in counts.items() if count)
+    return Stretch(text, votes, shown[:2], top / most, note)
