@@ -1,6 +1,7 @@
 """Kills, a full disk and a second writer leave a consistent store, and the same command finishes the job."""
 
 import json
+import random
 import resource
 import shutil
 import signal
@@ -30,8 +31,8 @@ main()
 """
 
 
-def write_texts(count, length=1):
-    lines = (json.dumps({"text": f"Rain {n} causes floods {n**9:x}. " * length}) + "\n" for n in range(count))
+def write_texts(count):
+    lines = (json.dumps({"text": f"Rain causes floods in {2000 + n}."}) + "\n" for n in range(count))
     Path("texts.jsonl").write_text("".join(lines))
 
 
@@ -95,7 +96,9 @@ def test_a_kill_inside_a_transaction(cli, rows):
 
 def test_a_full_disk_loses_nothing(cli, rows, ingest, db):
     ingest({"earlier": "Stored before."}, "kept", parse=False)
-    write_texts(4000, 3)
+    noise = random.Random(0)
+    Path("texts.csv").write_text("text\n" + "".join(noise.randbytes(50_000).hex() + "\n" for _ in range(80)))
+    command = ["ingest", "text", "texts.csv", "--corpus", "c", "--no-parse"]
     Path("out.csv").write_text("old")
 
     def fail(room, *arguments):
@@ -103,10 +106,11 @@ def test_a_full_disk_loses_nothing(cli, rows, ingest, db):
             message = process.stderr.read()
         assert process.returncode == 1 and "error: " in message and "Traceback" not in message
 
-    fail(100_000, *INGEST)
+    fail(db.stat().st_size + 300_000, *command)
+    fail(30_000, "drop", "kept", "--yes")
     assert rows("select text from documents") == [("Stored before.",)] and not errors()
-    assert cli(*INGEST).code == 0
-    assert rows("select count(*) from documents") == [(4001,)]
+    assert cli(*command).code == 0
+    assert rows("select count(*) from documents") == [(81,)]
     fail(100_000, "export", "documents", "out.csv")
     assert Path("out.csv").read_text() == "old" and not list(db.parent.glob(".export*"))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -64,6 +65,12 @@ def writing(db: Database = None, wait: float = BRIEF_WAIT, *, transaction: bool 
 
         with plain_errors():
             place_blank(path)
+    elif sys.platform != "win32":
+        import resource
+
+        # DuckDB rewrites some blocks in place, and a write that this limit cuts short would ruin the file.
+        if 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[0] < path.stat().st_size:
+            raise AltlexError(f"{path} is larger than this process may write; raise the file size limit (ulimit -f)")
     with _session(path, False, wait) as con:
         state = versions.read_state(con, path)
         if state != versions.package_state():
