@@ -58,6 +58,8 @@ if TYPE_CHECKING:
     from altlexdb.tagging.prediction import tag as tag
     from altlexdb.tagging.training import train_tagger as train_tagger
 
+__version__ = "0.1.0"
+
 # The imports above are the only list of public names: type checkers read them, and so does this.
 _MODULES = {
     name: module

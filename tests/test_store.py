@@ -67,7 +67,7 @@ def test_reading_creates_nothing(cli, db):
 def test_sql_writes_only_when_asked(cli, rows):
     assert "--write" in cli("sql", "create table t as select 1").err
     assert cli("sql", "create table t as select 1", "--write").code == 0
-    assert rows("from t") == [(1,)]
+    assert cli("sql", "-- a = b\nfrom t", "--format", "csv").out == "1\n1\n"
     failed = cli("sql", "selec 1")
     assert failed.code == 1 and "selec" in failed.err and "Traceback" not in failed.err
 

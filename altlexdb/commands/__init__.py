@@ -6,10 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
+from altlexdb import __version__
 from altlexdb.commands.options import Db
 from altlexdb.errors import AltlexError
 
@@ -87,11 +88,22 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
             groups[group] = typer.Typer(help=GROUPS[group], **_STYLE)
             app.add_typer(groups[group], name=group)
         module, function = COMMANDS[name].split(".")
-        groups[group].command(command)(getattr(importlib.import_module(f"{__name__}.{module}"), function))
+        # A query that opens with a -- comment is not an option.
+        register = groups[group].command(command, context_settings={"ignore_unknown_options": name == "sql"})
+        register(getattr(importlib.import_module(f"{__name__}.{module}"), function))
     return app
 
 
-def _root(db: Db = None) -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        print("altlexdb", __version__)
+        raise typer.Exit
+
+
+def _root(
+    db: Db = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """A corpus store for causal language. Start with `altlexdb demo` or `altlexdb detect FOLDER`."""
     if db:
         os.environ["ALTLEXDB_DB"] = str(db)

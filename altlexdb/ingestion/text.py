@@ -26,6 +26,7 @@ def ingest_text(
     db: Database = None,
 ) -> pl.DataFrame:
     """Add text files, folders, standard input (`-`) and tables with a `text` column to a corpus."""
+    language = language.lower()
     if parse:
         parsing.require_parser(language)
     return ingest_documents(read_texts(paths, language, tokenized), corpus, parse=parse, cluster=cluster, db=db)
