@@ -107,6 +107,14 @@ def test_crowdflower_checkboxes_as_items_and_the_aggregated_report(rows):
         altlexdb.ingest_crowdflower(batch(["_unit_id", "kind:confidence"], ["1", "0.5"]), "c")
 
 
+def test_crowdflower_tells_a_choice_from_free_text_but_never_guesses_between_choices(rows):
+    header = ["_unit_id", "_worker_id", "why", "kind"]
+    altlexdb.ingest_crowdflower(batch(header, ["1", "a", "n/a", "CAUSES"], ["1", "b", "N/A", "TREATS"]), "c")
+    assert rows("select label from judgments order by 1") == [("CAUSES",), ("TREATS",)]
+    with pytest.raises(AltlexError, match=r"--answer.*why, kind"):
+        altlexdb.ingest_crowdflower(batch(header, ["1", "a", "cue", "CAUSES"], ["1", "b", "guess", "TREATS"]), "c")
+
+
 def region(name, start, end, text, label):
     return {"id": name, "type": "labels", "value": {"start": start, "end": end, "text": text, "labels": [label]}}
 

@@ -75,12 +75,17 @@ def _varies(rows: list[Row], key: str) -> bool:
 def _question(file: InputFile, rows: list[Row], own: list[str]) -> str:
     """The report does not mark its answers, but only they have gold columns or differ between workers."""
     questions = [key for key in own if f"{key}_gold" in own] or [key for key in own if _varies(rows, key)]
-    if not questions:
-        raise AltlexError(f"{file}: say with --answer which column holds the answers: {', '.join(own)}")
-    # Free text has nearly as many values as rows, so choices come first.
-    questions.sort(key=lambda key: 5 * len({row.cells[key] for row in rows}) > max(len(rows), 50))
-    if len(questions) > 1:
-        log.warning(
-            "%s: reading %s; for another question, add --answer: %s", file, questions[0], ", ".join(questions[1:])
-        )
-    return questions[0]
+    choices = [key for key in questions if not _is_typed(rows, key)] or questions
+    # A job may keep the same answers in two columns.
+    if len({tuple(tuple(choices_in(row.cells[key])) for row in rows) for key in choices}) != 1:
+        raise AltlexError(f"{file}: say with --answer which column holds the answers: {', '.join(choices or own)}")
+    chosen = min(choices, key=len)
+    if others := [key for key in questions if key != chosen]:
+        log.info("%s: reading %s; for another question, add --answer: %s", file, chosen, ", ".join(others))
+    return chosen
+
+
+def _is_typed(rows: list[Row], key: str) -> bool:
+    """Free text has very many values, or the same one in two letter cases, which a choice never has."""
+    values = {choice for row in rows for choice in choices_in(row.cells[key])}
+    return 5 * len(values) > max(len(rows), 50) or len(set(map(str.lower, values))) < len(values)

@@ -51,6 +51,8 @@ def objects(value: object, what: str, where: str) -> list[dict[str, Any]]:
 
 def name_of(value: object, what: str, where: str) -> str:
     """An id or a label, which tools write as text or as a number."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if name := shaped(str(value) if isinstance(value, int | float) else value, str, what, where).strip():
         return name
     raise AltlexError(f"{where}: {what} is empty")

@@ -102,7 +102,8 @@ def _read_results(results: list[Json], work: Work) -> dict[str, str]:
     about_regions = []
     for result in results:
         value = shaped(result.get("value", {}), dict, "a result's value", where)
-        if result.get("type") == "labels":
+        kind = str(result.get("type")).strip().lower()
+        if kind == "labels":
             pieces = ((whole_number(value.get("start"), where), whole_number(value.get("end"), where)),)
             # Older versions could cut the quote in the middle of an emoji.
             quote = value.get("text") if isinstance(value.get("text"), str) else None
@@ -110,9 +111,9 @@ def _read_results(results: list[Json], work: Work) -> dict[str, str]:
             for label in _names(value.get("labels"), where):
                 work.spans.append(Span(label, pieces, quote, f"T{len(work.spans) + 1}"))
                 regions.setdefault(str(result.get("id")), f"T{len(work.spans)}")
-        elif str(result.get("type")).endswith("labels"):
-            raise AltlexError(f"{where}: it has {result['type']}, but only Labels on a Text have offsets into a text")
-        elif result.get("type") == "relation" or "start" in value:
+        elif kind.endswith("labels") or "labels" in value:
+            raise AltlexError(f"{where}: it has {kind!r}, but only Labels on a Text have offsets into a text")
+        elif kind == "relation" or "start" in value:
             about_regions.append(result)
         elif chosen := value.get("choices") or value.get("rating"):
             answers[str(result.get("from_name"))] = "|".join(sorted(_names(chosen, where)))

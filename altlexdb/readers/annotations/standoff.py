@@ -68,12 +68,12 @@ def _link(line: str, file: str, number: int) -> Link:
     match = pattern and " " not in local_id and pattern.fullmatch(body.rstrip())
     if not match:
         raise AltlexError(f"{file}, line {number}: not a brat annotation: expected {form}, but found {line[:60]!r}")
-    fields = match.groupdict()
+    fields, words = match.groupdict(), text if text.strip() else None
     arguments = None
     if "arguments" in fields:
         parts = (argument.rpartition(":") for argument in fields["arguments"].split())
         arguments = [{"role": role or None, "target": target} for role, _, target in parts]
-    return Link(local_id, kind, fields["type"], fields.get("target"), arguments, fields.get("value"), text or None)
+    return Link(local_id, kind, fields["type"], fields.get("target"), arguments, fields.get("value"), words)
 
 
 def _check_ids(work: Work, link_lines: list[int]) -> None:
