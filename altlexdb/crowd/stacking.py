@@ -7,6 +7,7 @@ everyone's work. No expert label is used.
 """
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from altlexdb.crowd.reliability import Reliability, logistic
 from altlexdb.crowd.stretches import Stretches, expand
@@ -20,6 +21,8 @@ _PRIOR_STRENGTH = 5.0
 _BAR = 0.3
 
 
+# The matrices are so narrow that more threads only wait for each other.
+@threadpool_limits.wrap(1, "blas")
 def judge_stretches(stretches: Stretches, reliability: Reliability) -> tuple[Floats, Flags]:
     """The chance that a reliable reader marks each stretch, and whether that is enough to keep it."""
     work = stretches.work

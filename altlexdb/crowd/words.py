@@ -1,5 +1,6 @@
 """Cut texts into words without a parser, and measure how often the crowd marks each kind of word."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -69,23 +70,19 @@ class Words:
         bounds = self.table.select(pl.col("start").first().over(token), pl.col("end").last().over(token))
         return bounds["start"].to_numpy(), bounds["end"].to_numpy()
 
-    def rates(self, words: Ints, labels: Ints, marked: Floats) -> list[Floats]:
+    def rates(self, words: Ints, labels: Ints, marked: Floats) -> Iterator[Floats]:
         """For each context of some words, how much more often than usual *other* words in it bear the label.
 
-        The values are log odds ratios. Words that are not listed count as unmarked.
+        The words come in order of label, and those not listed count as unmarked. The values are log odds ratios.
         """
         usual = (np.bincount(labels, marked)[labels] + 1) / (len(self.starts) + 2)
-        rates = []
+        cuts = np.flatnonzero(np.diff(labels)) + 1
         for context, totals in self._contexts:
             kinds = context[words]
-            others = (
-                pl.DataFrame({"key": labels * len(totals) + kinds, "marked": marked})
-                .select(pl.col("marked").sum().over("key") - pl.col("marked"))["marked"]
-                .to_numpy()
-            )
+            by_label = zip(np.split(kinds, cuts), np.split(marked, cuts), strict=True)
+            others = np.concatenate([np.bincount(kind, mark)[kind] for kind, mark in by_label]) - marked
             unmarked = (totals[kinds] - 1 - others).clip(0)
-            rates.append(np.log((others / usual + _PRIOR_WORDS) / (unmarked / (1 - usual) + _PRIOR_WORDS)))
-        return rates
+            yield np.log((others / usual + _PRIOR_WORDS) / (unmarked / (1 - usual) + _PRIOR_WORDS))
 
     @cached_property
     def _contexts(self) -> list[tuple[Ints, Ints]]:

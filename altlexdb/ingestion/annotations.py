@@ -200,7 +200,7 @@ def _ingest_project(
     if parse:
         parsing.parse(corpus, db=db)
     elif unparsed and counts["assignments"].item():
-        log.info("%s: not parsed yet; run `altlexdb parse` on it for head words, lengths, IOB2 and taggers", corpus)
+        log.info("%s: not parsed yet; run `altlexdb parse` on it for head words, lengths and IOB2", corpus)
     return counts
 
 
