@@ -1,9 +1,5 @@
-"""Consensus against the experts, and its speed beside crowd-kit.
+"""Consensus against the experts, and its speed beside crowd-kit."""
 
-$CROWDKIT_PYTHON names the interpreter that has crowd-kit, if this one does not.
-"""
-
-import os
 import sys
 
 import altlexdb
@@ -29,7 +25,9 @@ where measure = $2
 _LABEL_SCORES = """
 select avg(is_right), avg(is_right) filter (held_out)
 from (
-    select (inferred.label = judgments.label)::integer as is_right, row_number() over (order by item::integer) % 2 = 0 as held_out
+    select
+        (inferred.label = judgments.label)::integer as is_right,
+        row_number() over (order by item::integer) % 2 = 0 as held_out
     from consensus_labels as inferred join judgments using (corpus, item)
     where corpus = 'rte' and source = 'expert'
 )
@@ -44,7 +42,8 @@ copy (
         from (select document_id, unnest(pieces) as piece, generate_subscripts(pieces, 1) as place from pieces)
     ),
     marks as (
-        select document_id, worker, list([start_char, end_char]) as spans from crowd_spans where corpus = 'pico' group by all
+        select document_id, worker, list([start_char, end_char]) as spans
+        from crowd_spans where corpus = 'pico' group by all
     )
     select
         document_id * 100000 + word_end as task,
@@ -80,8 +79,7 @@ def run(bench: Bench) -> None:
         # The peer is handed its table of tokens ready made.
         tokens = bench.folder / "tokens.parquet"
         altlexdb.sql(_TOKEN_TABLE.format(path=tokens), db=bench.db)
-        python = os.environ.get("CROWDKIT_PYTHON", sys.executable)
-        peer = bench.command("crowd-kit's Dawid-Skene on pico's tokens", python, "-c", _PEER, tokens)
+        peer = bench.command("crowd-kit's Dawid-Skene on pico's tokens", sys.executable, "-c", _PEER, tokens)
         bench.record("Speed against crowd-kit", peer / ours, "×")
 
 

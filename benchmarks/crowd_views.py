@@ -38,11 +38,14 @@ select tokens.* replace (sentence_id + 10000 * n as sentence_id) from tokens, co
 insert into assignments
 select assignments.* replace (document_id + 1000 * n as document_id) from assignments, copies order by document_id;
 insert into spans
-select spans.* replace (document_id + 1000 * n as document_id, new_label as label, greatest(0, start_char - lead) as start_char)
+select spans.* replace (
+    document_id + 1000 * n as document_id, new_label as label, greatest(0, start_char - lead) as start_char
+)
 from spans, copies, (values ('PRO', 9), ('SUP', 0), ('PRO_BY', 0), ('SUP_BY', 20)) as labels (new_label, lead)
 order by document_id;
 insert into judgments
-select judgments.* replace ('judged' as corpus, item || '.' || n as item) from judgments, range({judgment_copies}) as copies (n);
+select judgments.* replace ('judged' as corpus, item || '.' || n as item)
+from judgments, range({judgment_copies}) as copies (n);
 """
 
 

@@ -48,7 +48,7 @@ a6,EVE,
     assert [decision for decision, _ in grade(f"Code\n{eve}\n{eve}\n")] == ["approve", "reject"]
     later = f'AssignmentId,WorkerId,Answer.taskAnswers\nb1,ANN,{ann}\nb2,EVE,"[{{""surveycode"":""{eve}""}}]"\n'
     assert grade(later) == [("reject", "the code was already used"), ("approve", "passed the test question")]
-    assert json.loads(cli("crowd", "grade", "study", "results.csv", "--format", "json").out)[0]["score"] == 1
+    assert json.loads(cli("crowd", "grade", "study", "results.csv", "--format", "json").out)[1]["score"] == 1
     with pytest.raises(AltlexError, match="--code-column"):
         grade("who,what\nANN,x\n")
     with pytest.raises(AltlexError, match="another file"):

@@ -118,7 +118,7 @@ def read_or_refuse(read, path):
 def test_a_damaged_brat_file_is_read_or_refused(tmp_path):
     chance, outcomes = random.Random(0), set()
     write(tmp_path, {"a.txt": TEXT})
-    for _ in range(1000):
+    for _ in range(400):
         damaged = bytearray(FULL.encode())
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(damaged))

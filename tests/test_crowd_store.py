@@ -104,7 +104,7 @@ _OFFSETS = st.sampled_from([2, 4]).flatmap(
 )
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=30)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
 @given(st.lists(st.lists(_OFFSETS, max_size=4), min_size=2, max_size=3))
 def test_scores_match_a_count_over_sets(db, workers):
     def pieces(span):

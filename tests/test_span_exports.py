@@ -28,12 +28,13 @@ def contents(rows, corpus):
         {"texts/8.txt": TEXT, "annotations/Cause/8/1.ann": SMOKING, "annotations/Effect/8/1.ann": ""},
     ],
 )
-@pytest.mark.parametrize(("source", "target"), [("c", "out"), ("span_annotations", "out.zip")])
-def test_brat_survives_a_round_trip(rows, files, source, target):
+def test_brat_survives_a_round_trip(rows, files):
     altlexdb.ingest_brat(write("p", files), "c")
-    altlexdb.export(source, target, format="brat")
-    altlexdb.ingest_brat(target, "again")
-    assert contents(rows, "again") == contents(rows, "c")
+    expected = contents(rows, "c")
+    for source, target in [("span_annotations", "out.zip"), ("c", "out")]:
+        altlexdb.export(source, target, format="brat")
+        altlexdb.ingest_brat(target, target)
+        assert contents(rows, target) == expected
 
 
 def test_brat_holds_awkward_names_and_line_breaks_inside_its_folder(ingest, rows, db):

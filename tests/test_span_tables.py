@@ -92,6 +92,13 @@ def test_inferred_spans_are_no_votes_and_a_wrong_name_gets_a_hint(texts):
         altlexdb.ingest_spans(table(HEADER + "na.txt,a,PRO,0,1\n"), "c")
 
 
+def test_spans_about_the_title_refresh_the_graphs_cache(texts, rows):
+    altlexdb.ingest_spans(table(HEADER + "007,a,PRO,12,18\n007,b,PRO,12,18\n"), "c")
+    assert rows("select is_cached from graph_fingerprints") == [(True,)]
+    altlexdb.aggregate("c")
+    assert rows("select is_cached, effect from graph_fingerprints, cached_statements") == [(True, "flood")]
+
+
 def test_labels_take_one_spelling(rows):
     altlexdb.ingest_judgments(table("item,worker,label\n1,a,né\n1,b,né\n1,c,NE\u0301\n1,d,ｎé.\n"), "c")
     assert rows("select distinct label from judgments") == [("né",)]

@@ -1,4 +1,4 @@
-"""Commands that read annotations."""
+"""Commands that read annotations. Each has exactly the parameters of its function."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -38,17 +38,7 @@ def brat(
     db: Db = None,
 ) -> None:
     """brat projects: texts, spans, relations, events, attributes and notes."""
-    altlexdb.ingest_brat(
-        paths,
-        corpus,
-        expert=expert,
-        worker=worker,
-        layout=layout,
-        offsets=offsets,
-        parse=parse,
-        language=language,
-        db=db,
-    )
+    altlexdb.ingest_brat(**locals())
 
 
 def spans(
@@ -61,12 +51,12 @@ def spans(
     db: Db = None,
 ) -> None:
     """Tables of document, worker, label, start and end."""
-    altlexdb.ingest_spans(paths, corpus, expert=expert, worker=worker, offsets=offsets, replace=replace, db=db)
+    altlexdb.ingest_spans(**locals())
 
 
 def judgments(paths: InputPaths, corpus: Corpus, expert: Expert = False, worker: Worker = None, db: Db = None) -> None:
     """Tables of item, worker and label."""
-    altlexdb.ingest_judgments(paths, corpus, expert=expert, worker=worker, db=db)
+    altlexdb.ingest_judgments(**locals())
 
 
 def mturk(
@@ -83,19 +73,7 @@ def mturk(
     db: Db = None,
 ) -> None:
     """Mechanical Turk batch results, with spans or choices."""
-    altlexdb.ingest_mturk(
-        paths,
-        corpus,
-        expert=expert,
-        answer=answer,
-        text=text,
-        name=name,
-        each_choice=each_choice,
-        offsets=offsets,
-        parse=parse,
-        language=language,
-        db=db,
-    )
+    altlexdb.ingest_mturk(**locals())
 
 
 def crowdflower(
@@ -111,18 +89,7 @@ def crowdflower(
     db: Db = None,
 ) -> None:
     """CrowdFlower, Figure Eight and Appen full reports."""
-    altlexdb.ingest_crowdflower(
-        paths,
-        corpus,
-        expert=expert,
-        answer=answer,
-        text=text,
-        name=name,
-        each_choice=each_choice,
-        parse=parse,
-        language=language,
-        db=db,
-    )
+    altlexdb.ingest_crowdflower(**locals())
 
 
 def labelstudio(
@@ -138,18 +105,7 @@ def labelstudio(
     db: Db = None,
 ) -> None:
     """Label Studio exports, as JSON, JSON-MIN, CSV or TSV."""
-    altlexdb.ingest_labelstudio(
-        paths,
-        corpus,
-        expert=expert,
-        answer=answer,
-        text=text,
-        name=name,
-        offsets=offsets,
-        parse=parse,
-        language=language,
-        db=db,
-    )
+    altlexdb.ingest_labelstudio(**locals())
 
 
 def doccano(
@@ -167,15 +123,4 @@ def doccano(
     db: Db = None,
 ) -> None:
     """doccano exports, as JSONL or a zip file of them."""
-    altlexdb.ingest_doccano(
-        paths,
-        corpus,
-        expert=expert,
-        worker=worker,
-        name=name,
-        confirmed=confirmed,
-        offsets=offsets,
-        parse=parse,
-        language=language,
-        db=db,
-    )
+    altlexdb.ingest_doccano(**locals())

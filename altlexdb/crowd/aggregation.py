@@ -9,6 +9,7 @@ from altlexdb.crowd.annotations import store_judgments, store_spans
 from altlexdb.crowd.label_consensus import infer_labels
 from altlexdb.crowd.span_consensus import infer_spans
 from altlexdb.errors import AltlexError
+from altlexdb.graph.edges import refresh_for_labels
 from altlexdb.store.connection import PATIENT_WAIT, Connection, Database, reading, writing
 from altlexdb.store.rows import require_corpus
 
@@ -68,6 +69,8 @@ def aggregate(corpus: str, *, method: Method = "stacked", n: int = 2, db: Databa
             con.execute(
                 "insert into consensus_runs values (?, ?, ?, ?, ?)", [corpus, kind, name, fingerprints[kind], len(rows)]
             )
+        if "spans" in inferred:
+            refresh_for_labels(con, corpus, inferred["spans"]["label"].unique())
     return pl.concat(
         rows.group_by("label")
         .agg(inferred=pl.len().cast(pl.Int64), mean_confidence=pl.col("confidence").mean())

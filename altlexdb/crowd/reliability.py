@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from altlexdb.crowd.stretches import Stretches
+from altlexdb.crowd.stretches import Stretches, sums
 from altlexdb.crowd.words import Floats, Ints
 
 _ROUNDS = 6
@@ -46,10 +46,10 @@ def fit_reliability(stretches: Stretches) -> Reliability:
     readers = len(reader_label)
 
     def read(by_task: Floats | Ints) -> Floats:
-        return np.bincount(work.reader, by_task[work.task], readers)
+        return sums(work.reader, by_task[work.task], readers)
 
     def marked(by_stretch: Floats | Ints) -> Floats:
-        return np.bincount(stretches.vote_reader, by_stretch[stretches.vote_stretch], readers)
+        return sums(stretches.vote_reader, by_stretch[stretches.vote_stretch], readers)
 
     def average(hits: Floats, chances: Floats) -> Floats:
         return ((np.bincount(reader_label, hits) + 0.5) / (np.bincount(reader_label, chances) + 1)).clip(*_SURE)
@@ -58,14 +58,14 @@ def fit_reliability(stretches: Stretches) -> Reliability:
         return ((hits + prior * average(hits, chances)[reader_label]) / (chances + prior)).clip(*_SURE)
 
     all_read, all_marked = read(np.repeat(work.words.counts, work.labels)), marked(stretches.words)
-    spans = np.bincount(stretches.span_reader, minlength=readers)
+    spans = sums(stretches.span_reader, np.ones(len(work.reading)), readers)
     _, same, copies = np.unique(
         stretches.first * stretches.count + stretches.last, return_inverse=True, return_counts=True
     )
     others = np.bincount(work.task)[work.task] - 1
     exact = rate(
-        2 * np.bincount(stretches.span_reader, copies[same] - 1, readers),
-        np.bincount(stretches.span_reader, others[work.reading] - 1, readers)
+        2 * sums(stretches.span_reader, copies[same] - 1, readers),
+        sums(stretches.span_reader, others[work.reading] - 1, readers)
         + read(np.bincount(work.task[work.reading], minlength=work.tasks)),
         _PRIOR_WORDS,
     )
@@ -79,7 +79,7 @@ def fit_reliability(stretches: Stretches) -> Reliability:
             recall=rate(found, present, _PRIOR_WORDS),
             false_alarms=rate(all_marked - found, (all_read - present).clip(0), _PRIOR_WORDS),
             f1=rate(2 * found, present + all_marked, _PRIOR_WORDS),
-            edges=rate(np.bincount(stretches.span_reader, true_edges, readers), 2.0 * spans, _PRIOR_EDGES),
+            edges=rate(sums(stretches.span_reader, true_edges, readers), 2 * spans, _PRIOR_EDGES),
             exact=exact,
             prevalence=average(present, all_read),
         )

@@ -16,6 +16,11 @@ def expand(first: Ints, last: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(owner)) + (last - np.cumsum(last - first))[owner], owner
 
 
+def sums(groups: Ints, values: Floats | Ints, count: int) -> Floats:
+    """The sum of the values in each of `count` groups."""
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
 class Stretches:
     """The stretches between consecutive span edges, with the unmarked ones between spans."""
 
@@ -37,11 +42,11 @@ class Stretches:
 
     def of_markers(self, by_reader: Floats) -> Floats:
         """For each stretch, the sum of a value over the readers who marked it."""
-        return np.bincount(self.vote_stretch, by_reader[self.vote_reader], self.count)
+        return sums(self.vote_stretch, by_reader[self.vote_reader], self.count)
 
     def of_all(self, by_reader: Floats) -> Floats:
         """For each stretch, the sum of a value over all who did its task."""
-        return np.bincount(self.work.task, by_reader[self.work.reader], self.work.tasks)[self.task]
+        return sums(self.work.task, by_reader[self.work.reader], self.work.tasks)[self.task]
 
     def share(self, weights: Floats | None = None) -> Floats:
         """For each stretch, the share of its task's readers who marked it."""
@@ -51,4 +56,4 @@ class Stretches:
     def at_edges(self, by_reader: Floats) -> tuple[Floats, Floats]:
         """For each cut, the sums of a value over the readers who start a span there, and who end one."""
         values = by_reader[self.span_reader]
-        return np.bincount(self.first, values, self.count + 1), np.bincount(self.last, values, self.count + 1)
+        return sums(self.first, values, self.count + 1), sums(self.last, values, self.count + 1)

@@ -99,7 +99,7 @@ class _Project:
             self.types["entity"][label] = set()
             pieces = [line.span() for start, end in whole for line in _LINE.finditer(text, start, end)] or whole
             words = _LINE_END.sub(" ", " ".join(text[start:end] for start, end in pieces))
-            cut, uncut = write_offsets(pieces), write_offsets(whole)
+            cut, uncut = write_offsets(tuple(pieces)), write_offsets(whole)
             yield f"{local_id}\t{label} {cut}\t{words}\n"
             if cut != uncut:
                 yield f"{next(note_ids)}\t{UNCUT_NOTE} {local_id}\t{uncut} was cut to {cut}\n"

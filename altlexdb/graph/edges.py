@@ -1,5 +1,7 @@
 """Keep the cache behind `causal_edges` current. Without it the views give the same rows, more slowly."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from altlexdb.store.connection import PATIENT_WAIT, Connection, Database, writing
@@ -18,6 +20,12 @@ def build_graph(corpus: str | None = None, *, db: Database = None) -> pl.DataFra
             "select corpus, count(*) as edges from corpus_edges where corpus in ? group by all order by all",
             params=[names],
         ).pl()
+
+
+def refresh_for_labels(con: Connection, corpus: str, labels: Iterable[str]) -> None:
+    """Refresh the cache after new spans, if their labels make edges."""
+    if {"PRO", "SUP", "PRO_BY", "SUP_BY"}.intersection(map(str.upper, labels)):
+        refresh_edges(con, corpus)
 
 
 def refresh_edges(con: Connection, corpus: str) -> None:

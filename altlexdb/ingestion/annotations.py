@@ -26,7 +26,7 @@ from altlexdb.readers.annotations.mturk import read_mturk
 from altlexdb.readers.annotations.records import Annotations, Work
 from altlexdb.readers.annotations.tables import read_judgments, read_spans
 from altlexdb.readers.files import Paths
-from altlexdb.store.connection import Database, writing
+from altlexdb.store.connection import Database, existing_store, writing
 from altlexdb.store.rows import scalar
 
 
@@ -45,7 +45,7 @@ def ingest_spans(
     A row without offsets means "read it, found nothing". With `replace`, each worker first loses
     their earlier spans on the documents where the tables name them.
     """
-    return _ingest_tables(read_spans, paths, corpus, expert, worker, offsets, replace, db)
+    return _ingest_tables(read_spans, paths, corpus, expert, worker, offsets, replace, existing_store(db))
 
 
 def ingest_judgments(

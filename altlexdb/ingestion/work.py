@@ -8,6 +8,7 @@ import polars as pl
 
 from altlexdb.crowd.annotations import Source, store_judgments, store_spans
 from altlexdb.errors import AltlexError
+from altlexdb.graph.edges import refresh_for_labels
 from altlexdb.progress import log
 from altlexdb.readers.annotations.offsets import parse_counting, settle_offsets
 from altlexdb.readers.annotations.records import Annotations, Judgment, Link, Work
@@ -61,6 +62,7 @@ def store_annotations(
         if judgments := [j for j in found.judgments if (expert or j.expert) == (source == "expert")]:
             frame = pl.DataFrame(list(zip(*judgments, strict=True)), Judgment._fields, orient="col")
             store_judgments(con, frame.with_columns(corpus=pl.lit(corpus)), source=source)
+    refresh_for_labels(con, corpus, {span.label for work in found.works for span in work.spans})
     return _summary(found, corpus)
 
 

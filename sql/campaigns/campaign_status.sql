@@ -1,5 +1,14 @@
 -- How far the named campaign has come, label by label. Agreement is among passing sets: the pooled
 -- character F1 for spans, and the share of pairs of workers with the same choice for connectives.
+-- @tasks How many documents or connectives need answers.
+-- @complete How many of them have all their accepted answers.
+-- @progress The share of the answers needed that have been accepted.
+-- @workers How many workers have handed something in.
+-- @sets How many sets they handed in, quizzes aside.
+-- @pass_rate The share of those sets that passed.
+-- @quiz_pass_rate The share of qualification quizzes that passed.
+-- @agreement How well the workers of passing sets agree.
+-- @seconds_per_task The median over sets of the time from opening to handing in, for each task.
 create or replace macro campaign_status(campaign_name) as table
 with accepted as (
     from campaign_work where campaign = campaign_name and passed

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from altlexdb.errors import AltlexError
-from altlexdb.readers.files import MAX_EXPANSION, InputFile
+from altlexdb.readers.files import MAX_EXPANSION, InputFile, expansion_limit
 from altlexdb.records import MAX_DOCUMENT_CHARACTERS
 
 MAX_FILE_BYTES = 4 * MAX_DOCUMENT_CHARACTERS
@@ -73,7 +73,7 @@ class _Allowance:
 
     def __init__(self, path: Path, endings: tuple[str, ...]) -> None:
         self.path, self.endings = path, endings
-        self.limit = min(MAX_ARCHIVE_BYTES, max(MAX_EXPANSION * path.stat().st_size, 50_000_000))
+        self.limit = min(MAX_ARCHIVE_BYTES, expansion_limit(path))
         self.size = self.members = 0
 
     def check(self, size: int) -> None:

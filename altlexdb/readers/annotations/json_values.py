@@ -11,7 +11,7 @@ from altlexdb.readers.tables import json_lines
 
 T = TypeVar("T")
 
-_KINDS = {dict: "an object", list: "a list", str: "text"}
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
 def load_json(text: str, where: str, *, whole_file: bool = False) -> Any:

@@ -76,7 +76,7 @@ def _answers(row: Row, where: str) -> dict[str, Any]:
             else:
                 fields[key.removeprefix("answer.")] = load_json(cell, where) if key.endswith(f".{_ENTITIES}") else cell
     answers: dict[str, Any] = {}
-    ticked = defaultdict(list)
+    ticked: dict[str, list[str]] = defaultdict(list)
     for key, value in fields.items():
         question, _, part = key.rpartition(".")
         if question and part in (_ENTITIES, "label", "labels"):
