@@ -170,6 +170,13 @@ def test_labelstudio_csv_and_json_of_one_project_count_once(rows):
     assert rows("select worker from assignments order by 1") == [("a@example.org",), ("b@example.org",)]
 
 
+def test_another_projects_ids_do_not_overwrite_judgments(rows):
+    altlexdb.ingest_doccano(saved({"id": 1, "text": TEXT, "label": ["yes"]}, "ann.jsonl"), "c")
+    with pytest.raises(AltlexError, match="another text named '1'"):
+        altlexdb.ingest_doccano(saved({"id": 1, "text": "Snow.", "label": ["no"]}, "ann.jsonl"), "c")
+    assert rows("select text, label from documents, judgments") == [(TEXT, "yes")]
+
+
 def test_examples_without_ids_are_known_by_their_text(rows):
     for member in ("ann", "bob"):
         altlexdb.ingest_doccano(saved({"text": TEXT, "label": [[3, 7, "Cause"]]}, f"{member}.jsonl"), "c")

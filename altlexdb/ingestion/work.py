@@ -41,7 +41,8 @@ def store_annotations(
     if found.documents:
         for document in found.documents:
             document.language = language or _language(document)
-        store_documents(con, corpus, found.documents, keep_parses=language is None)
+        statuses = store_documents(con, corpus, found.documents, keep_parses=language is None)
+        _refuse_changed_items(con, corpus, statuses.filter(status="replaced")["name"].to_list())
     stored = stored_documents(con, corpus, {work.document for work in found.works})
     for work in found.works:
         if work.document not in stored:
@@ -77,6 +78,16 @@ def _language(document: Document) -> str:
     """Annotation tools do not record it. A text of which a tenth is kana is Japanese."""
     opening = document.text[:1000]
     return "ja" if not opening.isascii() and 10 * len(_KANA.findall(opening)) >= len(opening) else "en"
+
+
+def _refuse_changed_items(con: Connection, corpus: str, replaced: list[str]) -> None:
+    """Two projects can number their texts alike, and one's answers must not overwrite the other's."""
+    query = "select min(item) from judgments where corpus = ? and source in ('crowd', 'expert') and item in ?"
+    if replaced and (item := scalar(con, query, [corpus, replaced])):
+        raise AltlexError(
+            f"the corpus {corpus!r} has judgments of another text named {item!r}. "
+            "Name the texts by another field with --name, or use another corpus"
+        )
 
 
 def _refuse_two_answers(judgments: Sequence[Judgment]) -> None:
