@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import altlexdb
+from altlexdb.alignment.rebuild import read_word_links
 from altlexdb.readers.files import input_file
 from altlexdb.readers.trees import read_trees
 from altlexdb.store.connection import writing
@@ -36,7 +37,7 @@ def word_link_accuracy(bench: Bench) -> None:
     altlexdb.align_words("dev", db=bench.db)
     query = "select pair_number, source_position, target_position from word_links where corpus = 'dev'"
     found = set(altlexdb.sql(query, db=bench.db).rows())
-    true = _read_links(bench.data / "word_links/dev.links")
+    true = read_word_links(bench.data / "word_links/dev.links")
     words = [[side.split() for side in line.split("\t")] for line in input_file(pairs).lines()]
     differing = {(n, i, j) for n, i, j in found | true if words[n - 1][0][i] != words[n - 1][1][j]}
     bench.record("word links on dev, F1", _f1(found, true))
@@ -159,11 +160,6 @@ def _ingest_lines(lines: list[str], corpus: str, db: Path) -> None:
     path = db.with_name(f"{corpus}.tsv")
     path.write_text("".join(lines), "utf-8")
     altlexdb.ingest_pairs(path, corpus, tokenized=True, db=db)
-
-
-def _read_links(path: Path) -> Links:
-    lines = enumerate(input_file(path).lines(), 1)
-    return {(n, int(i), int(j)) for n, line in lines for i, j in (link.split("-") for link in line.split())}
 
 
 def _f1(found: Links, true: Links) -> float:

@@ -17,7 +17,7 @@
 -- @sentence_id The sentence's internal id.
 create or replace view candidate_rules as
 select
-    corpus, pair_number, side::varchar as side, phrase, role, seed,
+    corpus, pair_number, side::varchar as side, phrase, if(holds_seed, 'seed', 'counterpart') as role, seed,
     is_short, has_content, left_sibling, right_sibling, no_auxiliary, no_name_or_punctuation, accepted,
     start_position, end_position, sentence_id, start_char, end_char
 from judged_candidates('seeds')

@@ -17,7 +17,7 @@ with surrounded as (
         min(first_link) filter (position between seed_start - 6 and seed_start - 1 and is_landmark) as first_argument_start,
         max(last_link + 1) filter (position between seed_end and seed_end + 5 and is_landmark) as second_argument_end
     from seed_occurrences(seed_table)
-    join (select *, is_shared and kind in ('content', 'name') as is_landmark from pair_words) using (corpus, pair_id, side)
+    join landmarked_words using (corpus, pair_id, side)
     group by corpus, pair_id, side, seed, is_causal, direction, seed_start, seed_end
 ),
 

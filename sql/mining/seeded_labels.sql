@@ -1,33 +1,45 @@
 -- The rows of distant_labels for a named table shaped like seeds, such as one that bootstrapping extends.
 create or replace macro seeded_labels(seed_table) as table
-with best as (
+with spanned as (
     select
         *,
-        {'position': start_position, 'length': end_position - start_position, 'phrase': phrase,
-            'sentence_id': sentence_id, 'start_char': start_char, 'end_char': end_char} as span
+        {
+            position: start_position, length: end_position - start_position, phrase: phrase,
+            sentence_id: sentence_id, start_char: start_char, end_char: end_char,
+            side: side, holds_seed: holds_seed, seed_start: seed_start, is_causal: is_causal, direction: direction
+        } as own
     from chosen_candidates(seed_table)
 ),
 
--- Two seeds that face each other make one label, and none if their classes differ.
+gathered as (
+    select *, list(own) over (partition by corpus, pair_id) as pair_spans
+    from spanned
+    qualify holds_seed
+),
+
+-- A seed's partner is its counterpart, or else the seed that faces it, unless their classes differ.
+partnered as (
+    select
+        *,
+        list_filter(pair_spans, lambda span: span.side <> side and span.is_causal = is_causal
+            and span.holds_seed = (facing_start is not null) and span.seed_start = coalesce(facing_start, seed_start)
+        )[1] as other
+    from gathered
+),
+
 matched as (
     select
-        own.corpus, own.pair_id, own.seed, own.seed_side, own.is_causal, own.span as own, other.span as other,
-        own.direction as own_direction,
+        corpus, pair_id, seed, seed_side, is_causal, own, other,
+        direction as own_direction,
         case
-            when other.role = 'seed' then other.direction
+            when other.holds_seed then other.direction
             -- The direction turns round where the seed's second argument comes before the counterpart.
-            when own.swap_position is null or own.swap_position > other.start_position then own.direction
-            when own.direction = 'reason' then 'result'
-            when own.direction = 'result' then 'reason'
-        end as other_direction,
-        other.role = 'seed' as both_seeds
-    from best as own
-    join best as other
-        on other.corpus = own.corpus and other.pair_id = own.pair_id and other.is_causal = own.is_causal
-        and other.side <> own.side
-        and other.role = if(own.facing_start is null, 'counterpart', 'seed')
-        and other.seed_start = coalesce(own.facing_start, own.seed_start)
-    where own.role = 'seed'
+            when swap_position is null or swap_position > other.position then direction
+            when direction = 'reason' then 'result'
+            when direction = 'result' then 'reason'
+        end as other_direction
+    from partnered
+    where other is not null
 ),
 
 sided as (
@@ -48,7 +60,7 @@ select
     if(is_source, own_direction, other_direction) as source_direction,
     if(is_source, other_direction, own_direction) as target_direction,
     seed,
-    if(both_seeds, 'both', seed_side::varchar) as seed_side,
+    if(other.holds_seed, 'both', seed_side::varchar) as seed_side,
     source.position as source_position,
     source.length as source_length,
     source.sentence_id as source_sentence_id,
@@ -62,6 +74,7 @@ select
     pair_id
 from sided
 join pairs using (corpus, pair_id)
+-- Two seeds that face each other make one label.
 qualify row_number() over (
     partition by corpus, pair_id, source.position, target.position
     order by is_source desc, source.length + target.length, seed
