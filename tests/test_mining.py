@@ -13,6 +13,8 @@ from altlexdb import AltlexError
 from altlexdb.alignment import words
 from altlexdb.locations import DATA
 from altlexdb.mining import connectives
+from altlexdb.readers.files import input_file
+from altlexdb.readers.parallel import read_pairs
 
 PAIRS = [
     ("I was late due to traffic .", "I was late because of traffic ."),
@@ -285,3 +287,25 @@ def test_a_faulty_pair_is_named_by_its_line(cli, line, message):
     assert result.code == 1
     assert "pairs.tsv, line 3" in result.err
     assert message in result.err
+
+
+def test_a_spreadsheets_quotes_are_removed_and_quotation_marks_kept(db, rows):
+    Path("saved.tsv").write_text('"1"\t"We left , "\t"so"\t""" No "" won"\t" We left "\tso\t"\n')
+    altlexdb.ingest_altlex("saved.tsv", "c", parse=False)
+    assert rows("select source_text, target_text from aligned_passages") == [
+        ('We left , so " No " won', '" We left " so "')
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("plain.tsv", "One, two.\tUno.\n"),
+        ("turned.tsv", "Target\tSource\r\nUno.\tOne, two.\r\n"),
+        ("saved.csv", '\ufeffMy pairs\nid;source;target\n7;"One, two.";Uno.\n'),
+        ("pairs.jsonl", '{"source": "One, two.", "target": "Uno."}\n'),
+    ],
+)
+def test_pairs_are_read_from_tables_too(db, name, content):
+    Path(name).write_bytes(content.encode())
+    assert [passage.text for passage in read_pairs(input_file(name), tokenized=False)] == ["One, two.", "Uno."]

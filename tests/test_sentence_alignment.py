@@ -101,6 +101,38 @@ def test_duplicates_of_ingested_pairs_are_dropped(articles):
     assert [source for _, source, _ in align()] == [f"{SMOKE[:-1]} .", FLOOD, BRIDGE, EXPECTED[3][1]]
 
 
+def test_pairs_that_are_ingested_later_displace_their_duplicates(articles, rows):
+    align()
+    Path("given.tsv").write_text(f"{SMOKE}\t{SMOKE}\n")
+    altlexdb.ingest_pairs("given.tsv", "pairs", parse=False)
+    stored = rows("select pair_number, source_text, method from aligned_passages order by pair_number")
+    assert stored == [
+        (1, SMOKE, "given"),
+        (2, FLOOD, "lexical"),
+        (3, BRIDGE, "lexical"),
+        (4, EXPECTED[3][1], "lexical"),
+    ]
+
+
+def test_a_passage_too_long_to_mine_is_left_out():
+    article = [Sentence(0, 5001, "", [], [], [], []), Sentence(5002, 5010, "", [], [], [], [])]
+    assert passage_pairs(Twins(1, 2, "t", article, article), {(0, 0): 1, (1, 1): 1}) == [(5002, 5010, 5002, 5010, 1)]
+
+
+@pytest.mark.extra
+def test_workers_that_cannot_open_the_store_align_and_mine(ingest, rows):
+    from distributed import Client
+
+    for corpus, texts in (("en", ENGLISH), ("simple", SIMPLE)):
+        ingest({title: " ".join(text) for title, text in texts.items()}, corpus, parse=False)
+    with Client(n_workers=1, threads_per_worker=1, dashboard_address=None) as client:
+        client.run(exec, "import duckdb, os; del duckdb.connect; os.chdir('/')")
+        assert align(method="embedding", cluster=client.scheduler.address) == EXPECTED
+        assert altlexdb.mine("pairs", cluster=client.scheduler.address)["phrase"].to_list() == ["because"]
+        used = client.run(eval, "list(__import__('sys').modules)").popitem()[1]
+    assert {"spacy", "onnxruntime", "altlexdb.alignment.word_model"} <= set(used)
+
+
 def test_a_duplicate_returns_when_the_article_that_had_it_first_changes(ingest, rows):
     for corpus in ("en", "simple"):
         ingest({"A": SMOKE, "B": SMOKE}, corpus, parse=False)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+# Linking a pair's words takes time and memory in proportion to the product of its passages' lengths.
+MAX_PASSAGE_CHARACTERS = 5_000
 # Two matching sentences in a row also match as one passage, which is right only if it scores clearly better.
 TWO_BY_TWO_HANDICAP = np.float32(0.1)
 
@@ -84,4 +86,7 @@ def passage_pairs(twins: Twins, links: Links) -> list[PassagePair]:
                     )
                 )
                 break
-    return pairs
+    # A list or table that was read as one huge sentence must not stop the corpus from being mined.
+    return [
+        p for p in pairs if max(p.source_end - p.source_start, p.target_end - p.target_start) <= MAX_PASSAGE_CHARACTERS
+    ]

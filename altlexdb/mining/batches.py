@@ -2,11 +2,10 @@
 
 import polars as pl
 
+from altlexdb.alignment.articles import MAX_PASSAGE_CHARACTERS
 from altlexdb.errors import AltlexError
 from altlexdb.store.connection import Connection
 from altlexdb.store.rows import registered, require_corpus, scalar
-
-MAX_PASSAGE_CHARACTERS = 5_000
 
 
 def require_pairs(con: Connection, corpus: str) -> None:

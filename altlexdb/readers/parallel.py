@@ -1,20 +1,20 @@
 """Parallel passages, and the labelled connectives that Hidey and McKeown published."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from altlexdb.errors import AltlexError
 from altlexdb.readers.files import InputFile
-from altlexdb.readers.tables import column_key, is_quoted
+from altlexdb.readers.tables import Columns, column_key, is_quoted, read_delimited, read_rows
 from altlexdb.records import Document
 
 _DIRECTIONS = {"0": None, "1": "reason", "2": "result"}
-_HEADERS = (
-    ["source", "target"],
-    ["prevwords", "altlex", "currwords", "label"],
-    ["before", "connective", "after", "label"],
-)
+# In tokenised text a space follows a quotation mark, so one that has none is a spreadsheet's.
+_SPREADSHEET_QUOTES = re.compile(r'"(?! )((?:[^"]|"")*+)"')
+_PAIR_COLUMNS = ("source", "target")
+_TEST_COLUMNS = ("prevwords|before", "altlex|connective", "currwords|after", "label")
 
 
 @dataclass(slots=True)
@@ -27,9 +27,9 @@ class Passage(Document):
 
 
 def read_pairs(file: InputFile, tokenized: bool) -> Iterator[Passage]:
-    """One source and one target passage a line, with a tab between them."""
+    """One source and one target passage a line with a tab between them, or a table with those two columns."""
     origin = file.origin
-    for row, (where, cells) in enumerate(_rows(file, 2, quoted=not tokenized and is_quoted(file)), 1):
+    for row, (where, cells) in enumerate(_rows(file, _PAIR_COLUMNS, 2, tokenized), 1):
         if len(cells) > 2:
             raise AltlexError(f"{where}: a pair has two passages with one tab between them, but here are {len(cells)}")
         for side, text in zip(("source", "target"), (*cells, ""), strict=False):
@@ -42,7 +42,7 @@ def read_pairs(file: InputFile, tokenized: bool) -> Iterator[Passage]:
 def read_altlex(file: InputFile) -> Iterator[Passage]:
     """The training layout (label, then before, connective and after for each side) or the test layout."""
     origin, width = file.origin, 0
-    for row, (where, cells) in enumerate(_rows(file, 7, quoted=False), 1):
+    for row, (where, cells) in enumerate(_rows(file, _TEST_COLUMNS, 7, tokenized=True), 1):
         width = width or (7 if any(cells[4:]) else 4)
         if len(cells) < width or any(cells[width:]):
             raise AltlexError(
@@ -74,15 +74,36 @@ def read_altlex(file: InputFile) -> Iterator[Passage]:
             )
 
 
-def _rows(file: InputFile, width: int, quoted: bool) -> Iterator[tuple[str, list[str]]]:
-    """The cells of each line that is neither empty nor a header, less empty cells past the width."""
+def _rows(file: InputFile, columns: Columns, width: int, tokenized: bool) -> Iterator[tuple[str, list[str]]]:
+    """The named columns if there is a header, or else each line's cells, less empty ones past the width."""
+    name = str(file)
+    if _has_header(file, columns):
+        yield from ((f"{name}, line {line}", list(map(str, cells))) for line, cells in read_rows(file, columns))
+        return
+    quoted = not tokenized and is_quoted(file)
     reader = csv.reader(file.lines(), delimiter="\t", quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE)
-    name, first = str(file), True
     for cells in reader:
-        if not any(map(str.strip, cells)):
-            continue
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
-        if not (first and [column_key(cell) for cell in cells if cell] in _HEADERS):
-            yield f"{name}, line {reader.line_num}", cells
-        first = False
+        is_header = len(cells) == len(columns) and all(
+            column_key(a) in b.split("|") for a, b in zip(cells, columns, strict=True)
+        )
+        if any(map(str.strip, cells)) and not is_header:
+            yield f"{name}, line {reader.line_num}", list(map(_unquoted, cells)) if tokenized else cells
+
+
+def _has_header(file: InputFile, columns: Columns) -> bool:
+    """A pipe can be read only once, so it is never searched for one."""
+    if not file.path.is_file():
+        return False
+    if file.suffix in (".jsonl", ".ndjson", ".parquet"):
+        return True
+    try:
+        read_delimited(file, columns)
+    except AltlexError:
+        return False
+    return True
+
+
+def _unquoted(cell: str) -> str:
+    return match[1].replace('""', '"') if (match := _SPREADSHEET_QUOTES.fullmatch(cell)) else cell

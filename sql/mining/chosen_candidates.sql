@@ -19,10 +19,12 @@ costed as (
         0.5 * words_missed + 0.4 * (words_added + words_to_argument + shared_words) + if(is_linked, 0, 0.5)
             + case when meets_aim then 0 when content_words > 0 then 1.5 else 2.5 end as misplacement,
         greatest(content_words - 1, 0) + case
-            when last_tag in ('IN', 'TO', 'CC', 'VBG', 'WRB') then 0
+            -- Taggers call these prepositions, but they lack their "to".
+            when phrase in ('due', 'owing', 'prior') then 2
+            when last_tag in ('IN', 'TO', 'VBG', 'WRB') then 0
             -- "which causes", "to ensure"
             when first_tag in ('WDT', 'TO') and last_tag like 'VB%' and words = 2 then 0
-            when last_tag = 'RB' or (first_tag = 'IN' and last_tag = 'NN') then 1
+            when last_tag in ('RB', 'CC') or (first_tag = 'IN' and last_tag = 'NN') then 1
             when last_tag like 'VB%' or last_tag = 'RP' then 1.5
             else 4
         end + case
