@@ -80,6 +80,8 @@ def published_recall(bench: Bench, published: list[list[str]]) -> None:
             found.add(label["pair_number"])
     differing = {number for number, row in enumerate(published, 1) if row[2].lower() != row[5].lower()}
     bench.record("recall of the published causal pairs", len(found) / len(published))
+    # The choice of counterparts was developed on the odd lines.
+    bench.record("on the even lines alone", sum(number % 2 == 0 for number in found) / (len(published) // 2))
     bench.record("where their connectives differ", len(found & differing) / len(differing))
     bench.record("where they are the same", len(found - differing) / (len(published) - len(differing)))
     discovered = dict(lexicon.filter(is_seed=False).select("phrase", "causal").rows())

@@ -1,3 +1,4 @@
+import re
 import shutil
 from collections import Counter
 from math import log
@@ -309,3 +310,27 @@ def test_a_spreadsheets_quotes_are_removed_and_quotation_marks_kept(db, rows):
 def test_pairs_are_read_from_tables_too(db, name, content):
     Path(name).write_bytes(content.encode())
     assert [passage.text for passage in read_pairs(input_file(name), tokenized=False)] == ["One, two.", "Uno."]
+
+
+def test_a_counterpart_may_hold_a_shared_verb_or_swap_the_arguments(db, rows):
+    ingest_pairs(
+        [
+            ("The king died of fever .", "The king died because of fever ."),
+            ("The storm led to floods .", "Floods happened because of the storm ."),
+            ("He wrote nine plays .", "He subsequently wrote nine plays ."),
+        ]
+    )
+    altlexdb.mine("c")
+    assert labels() == [(1, "died of", "because of", True, "reason"), (2, "led to", "because of", True, "result")]
+    assert rows("select distinct target_direction from distant_labels") == [("reason",)]
+
+
+def test_a_filter_on_corpus_reaches_every_scan_of_the_words(mined, db, rows):
+    # With one corpus in the table, the planner would drop the filter.
+    with duckdb.connect(db) as con:
+        con.execute("insert into pair_words select * replace ('d' as corpus) from pair_words")
+    for view in ("candidate_rules", "connective_lexicon", "kld_scores"):
+        [(_, plan)] = rows(f"explain (format json) from {view} where corpus = 'c'")
+        scans = re.findall(r'\{[^{}]*"Table": "[^"]*pair_words"[^{}]*\}', plan)
+        assert scans
+        assert all("corpus = 'c'" in scan for scan in scans)

@@ -1,7 +1,9 @@
 -- Rows for pair_words, from named tables shaped like passage_tokens, word_siblings and pair_links.
 create or replace macro annotated_words(word_table, sibling_table, link_table) as table
 with judged as (
-    select links.pair_id, source_position, target_position, source.lemma = target.lemma or source.word = target.word as is_shared
+    select
+        links.pair_id, source_position, target_position,
+        source.lemma = target.lemma or source.word = target.word as is_shared
     from query_table(link_table) as links
     join query_table(word_table) as source
         on source.pair_id = links.pair_id and source.position = source_position and source.side = 'source'
@@ -50,18 +52,20 @@ select
         when word in ('due', 'following', 'given', 'instead', 'owing', 'prior', 'rather', 'thanks') then 'content'
         else 'function'
     end as kind,
-    -- The sentence before is the left sibling of a sentence's first word, and a bracket or comma hides none.
+    -- The sentence before is the left sibling of a sentence's first word. Punctuation and "and" hide no sibling.
     siblings.follows_event
         or (sentence_position = 0 and position > 0)
-        or lag(siblings.follows_event and pos in ('PUNCT', 'CCONJ'), 1, false) over passage as follows_event,
+        or lag(siblings.follows_event and is_joint, 1, false) over passage
+        or (lag(siblings.follows_event and is_joint, 2, false) over passage and lag(is_joint, 1, false) over passage)
+        as follows_event,
     precedes_event
-        or lead(precedes_event and tag = '``', 1, false) over passage
+        or lead(precedes_event and tag is not distinct from '``', 1, false) over passage
         or opens_clause is not null as precedes_event,
     position + 1 - adverbial_length as adverbial_start,
     first_link,
     last_link,
     coalesce(is_shared, false) as is_shared
-from query_table(word_table) as words
+from (select *, coalesce(pos in ('PUNCT', 'CCONJ'), false) as is_joint from query_table(word_table)) as words
 left join links using (pair_id, side, position)
 left join clause_openers using (pair_id, side, position)
 join (select * rename (position as sentence_position) from query_table(sibling_table)) as siblings

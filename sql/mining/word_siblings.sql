@@ -1,11 +1,11 @@
 -- Rules 3 and 4 for each word, from a named table shaped like constituents. An event is a node whose
--- label starts with N, V or S, or a modal verb, and any sibling counts. On the left these are the siblings
--- of the nodes that start at the word, and on the right those of the nodes that are the word alone.
+-- label starts with N, V or S, a modal verb or an adjective phrase, and any sibling counts. On the left these
+-- are the siblings of the nodes that start at the word, and on the right those of the nodes that are the word alone.
 create or replace macro word_siblings(constituent_table) as table
 with events as (
     select sentence_id, parent, min(end_position) as first_end, max(start_position) as last_start
     from query_table(constituent_table)
-    where label[1] in ('N', 'V', 'S') or label = 'MD'
+    where label[1] in ('N', 'V', 'S') or label in ('MD', 'ADJP')
     group by sentence_id, parent
 ),
 
@@ -18,7 +18,7 @@ flanked as (
     left join events using (sentence_id, parent)
 ),
 
--- A predicate is an event too: in "is famous for its gardens", "for" stands where the adjective phrase does.
+-- In "is famous for its gardens", "for" follows the event that its adjective phrase follows.
 nodes as (
     select flanked.* replace (flanked.has_left or predicates.node is not null as has_left)
     from flanked
