@@ -142,7 +142,8 @@ def replicate(parsed: Path, db: Path, size: int) -> None:
                 document_id + shift as document_id, 'copies' as corpus, (document_id + shift)::varchar as name
             ) from sides join documents using (document_id) order by document_id + shift;
             insert into pairs select * exclude (shift) replace (
-                pair_id + shift as pair_id, 'copies' as corpus, row_number() over (order by shift, pair_id) as pair_number,
+                pair_id + shift as pair_id, 'copies' as corpus,
+                row_number() over (order by shift, pair_id) as pair_number,
                 source_document_id + shift as source_document_id, target_document_id + shift as target_document_id
             ) from copied order by pair_id + shift;
             update id_counters set next_id = next_id + (select max(shift) from copied);

@@ -57,7 +57,7 @@ def read_trees(file: InputFile) -> Iterator[Tree]:
                 characters += (len(piece) + 1) * len(node.atoms)
                 if characters > MAX_TREE_CHARACTERS:
                     raise AltlexError(
-                        f"{first_line}: this tree's words pass {MAX_TREE_CHARACTERS:,} characters; is a bracket missing?"
+                        f"{first_line}: this tree passes {MAX_TREE_CHARACTERS:,} characters; is a bracket missing?"
                     )
                 node.atoms.append(piece)
             else:

@@ -4,8 +4,12 @@ create or replace macro seed_surroundings(seed_table) as table
 with surrounded as (
     select
         corpus, pair_id, side, seed, is_causal, direction, seed_start, seed_end,
-        greatest(seed_start - 2, 0, max(position + 1) filter (position < seed_start and kind <> 'function' and tag <> 'RB')) as room_start,
-        least(seed_end + 2, max(position + 1), min(position) filter (position >= seed_end and kind <> 'function')) as room_end,
+        greatest(
+            seed_start - 2, 0, max(position + 1) filter (position < seed_start and kind <> 'function' and tag <> 'RB')
+        ) as room_start,
+        least(
+            seed_end + 2, max(position + 1), min(position) filter (position >= seed_end and kind <> 'function')
+        ) as room_end,
         min(first_link) filter (position >= seed_start and position < seed_end) as link_start,
         max(last_link + 1) filter (position >= seed_start and position < seed_end) as link_end,
         -- Where the seed's nearest shared neighbours link to, and how near they are.
