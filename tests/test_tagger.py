@@ -42,6 +42,7 @@ def test_mistakes_say_what_to_do(db, cli, monkeypatch):
         (["train", "tagger", "c", "--spans", "expert", "--label", "PRO"], "Labels that have some: Cause, Effect"),
         (["train", "tagger", "c", "--holdout", "1"], "less than 1"),
         (["train", "tagger", "c", "--kind", "crf"], "choose bilstm or encoder"),
+        (["train", "tagger", "c", "--limit", "0"], "--limit must be at least 1"),
         (["tag", "c"], "make one with `train tagger`"),
     ]:
         result = cli(*arguments)
@@ -56,7 +57,7 @@ def small(monkeypatch):
     import torch
 
     torch.set_num_threads(1)
-    monkeypatch.setattr("altlexdb.tagging.bilstm.DIMENSIONS", 32)
+    monkeypatch.setattr("altlexdb.tagging.bilstm.DIMENSIONS", 96)
 
 
 def predictions(corpus, model=None):
@@ -67,7 +68,7 @@ def predictions(corpus, model=None):
 @pytest.mark.parametrize("language", [ENGLISH, JAPANESE], ids=["en", "ja"])
 def test_the_bilstm_learns_and_keeps_the_original_offsets(db, rows, small, language):
     truth = annotate(db, language=language, count=30)
-    trained = altlexdb.train_tagger("c", name="m", epochs=8)
+    trained = altlexdb.train_tagger("c", name="m", epochs=15)
     assert trained.rows() == [("m", "Cause", 24, 24, 6), ("m", "Effect", 24, 24, 6)]
     assert rows("select settings ->> 'keep_parentheses' from models") == [("false",)]
     assert sorted(predictions("c")) == sorted(truth) == sorted(predictions("c"))
@@ -78,14 +79,17 @@ def test_the_bilstm_learns_and_keeps_the_original_offsets(db, rows, small, langu
 @pytest.mark.extra
 def test_evaluation_counts_only_unseen_texts(db, rows, small):
     annotate(db, expert=[0, 1])
-    altlexdb.train_tagger("c", name="m", labels=["Cause"], epochs=1)
+    # The documents that the limit leaves unused do not join the held-out ones.
+    trained = altlexdb.train_tagger("c", name="m", labels=["Cause"], epochs=1, limit=5)
+    assert trained.select("documents", "held_out").rows() == [(5, 2)]
     altlexdb.tag("c")
     # Replace the predictions for the two expert documents: one is right, and one is a character short.
     altlexdb.sql(
         """
         delete from spans where source = 'model';
         insert into spans by name
-        select document_id, 'model' as source, 'm' as worker, label, start_char, end_char - (document = 'd1')::int as end_char
+        select document_id, 'model' as source, 'm' as worker, label,
+            start_char, end_char - (document = 'd1')::int as end_char
         from span_annotations where source = 'expert' and label = 'Cause'
         """,
         write=True,
@@ -159,7 +163,7 @@ def test_the_encoder_learns_boundaries_inside_its_pieces(db, small, ingest):
     BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=32, **shape)).save_pretrained("tiny")
 
     truth = annotate(db, language=(things, "により", "が起こる。"), count=40, workers=[])
-    altlexdb.train_tagger("c", encoder="tiny", epochs=25)
+    altlexdb.train_tagger("c", encoder="tiny", epochs=40)
     shutil.rmtree("tiny")
     assert sorted(predictions("c")) == sorted(truth)
     ingest({"long": "摩耗により腐食が起こる。" * 100, "aside": "(only this)"}, "new", parse=False)

@@ -20,6 +20,7 @@ def train(
     ] = None,
     label: Annotated[list[str] | None, Option(help="A label to learn; may be repeated. Default: all.")] = None,
     holdout: Annotated[float, Option(help="The largest share of the documents to keep back for evaluate.")] = 0.2,
+    limit: Annotated[int | None, Option(help="Learn from at most this many documents, to save time.")] = None,
     vectors: Annotated[Path | None, Option(metavar="FILE", help="Word vectors for the BiLSTM, as text.")] = None,
     encoder: Annotated[
         str | None, Option(help="A Hugging Face model or a folder. Default: FacebookAI/xlm-roberta-base.")
@@ -43,6 +44,7 @@ def train(
         spans=spans,
         labels=label or (),
         holdout=holdout,
+        limit=limit,
         vectors=vectors,
         encoder=encoder,
         keep_parentheses=keep_parentheses,

@@ -49,6 +49,8 @@ def save_model(
     if scalar(con, "select digest from models where model = ?", [name]) == digest:
         return digest
     delete_rows(con, "models", f"model = {literal(name)}")
+    for table in ("spans", "assignments"):
+        con.execute(f"delete from {table} where source = 'model' and worker = ?", [name])
     task = "tagger" if kind == "tagger" else "connectives"
     con.execute(
         "insert into models (model, task, kind, trained_on, settings, seed, digest) values (?, ?, ?, ?, ?, ?, ?)",

@@ -53,8 +53,7 @@ class EncoderTagger(Network):
     def forward(
         self, ids: torch.Tensor, mask: torch.Tensor, first: torch.Tensor, last: torch.Tensor, places: torch.Tensor
     ) -> torch.Tensor:
-        with torch.autocast("cuda", torch.bfloat16, enabled=ids.is_cuda):
-            states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+        states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
         ends = torch.cat([states.take_along_dim(piece[..., None], 1) for piece in (first, last)], dim=-1)
         hidden = nn.functional.gelu(self.pieces(self.dropout(ends)) + self.places(places))
         return self.output(hidden).unflatten(-1, (-1, 3))

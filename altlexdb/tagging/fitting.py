@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from altlexdb.progress import log, progress
 from altlexdb.tagging.bilstm import BiLstm
 from altlexdb.tagging.encoder import EncoderTagger
-from altlexdb.tagging.network import DEVICE, Features, Network, padded
+from altlexdb.tagging.network import DEVICE, Features, Network
 from altlexdb.tagging.units import BEGIN, OUTSIDE, Passage, to_tags
 
 _UNREAD = -100
@@ -24,15 +24,19 @@ class Example(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """Without a number of epochs, training makes about `steps` updates, within the two bounds."""
+    """Without a number of epochs, training makes about `steps` updates, within the two bounds.
+
+    A small corpus gets batches smaller than `batch`, so that an epoch still makes `epoch_steps` updates.
+    """
 
     steps: int
     min_epochs: int
     max_epochs: int
     batch: int
+    epoch_steps: int
 
 
-BILSTM, ENCODER = Schedule(3000, 10, 30, 32), Schedule(2500, 3, 12, 16)
+BILSTM, ENCODER = Schedule(3000, 10, 20, 32, 32), Schedule(300, 3, 12, 16, 64)
 
 
 def fit(network: Network, passages: Sequence[Passage], epochs: int | None, seed: int) -> None:
@@ -82,10 +86,9 @@ class _Loop(NamedTuple):
     def run(
         self, name: str, groups: list[dict[str, Any]], schedule: Schedule, epochs: int | None, shuffler: random.Random
     ) -> None:
-        # Small corpora get small batches, so that an epoch still makes several dozen updates.
-        size = max(2, min(schedule.batch, len(self.train) // 32))
+        size = max(2, min(schedule.batch, len(self.train) // schedule.epoch_steps))
         steps = max(1, math.ceil(len(self.train) / size))
-        epochs = epochs or min(max(schedule.steps // steps, schedule.min_epochs), schedule.max_epochs)
+        epochs = epochs or min(max(round(schedule.steps / steps), schedule.min_epochs), schedule.max_epochs)
         total = steps * epochs
         optimizer = torch.optim.AdamW(groups, fused=True)
         rates = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min((n + 1) / (0.06 * total), 1 - n / total))
@@ -116,7 +119,7 @@ class _Loop(NamedTuple):
         return (ordered[start : start + size] for start in starts)
 
     def _loss(self, batch: list[Example]) -> torch.Tensor:
-        scores = self.network(*padded([example.features for example in batch]), **self.options)
+        scores = self.network.scores([example.features for example in batch], **self.options)
         tags = pad_sequence([example.tags for example in batch], batch_first=True, padding_value=_UNREAD).to(DEVICE)
         # Dividing by a constant gives a unit the same weight in a batch of short windows as in one of long ones.
         loss = torch.nn.functional.cross_entropy(scores.flatten(0, 2), tags.flatten(), reduction="sum")

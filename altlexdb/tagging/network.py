@@ -12,6 +12,14 @@ from torch.nn.utils.rnn import pad_sequence
 from altlexdb.tagging.units import Passage, Span, Unit, cut_units, cut_windows, to_spans
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# bfloat16 is two to three times faster where the hardware has it, and far slower elsewhere.
+_BFLOAT16 = (
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if DEVICE == "cuda"
+    else torch.cpu.get_capabilities().get("avx512_bf16", False)
+)
+
+_BATCH = 8
 
 # A network's input for one window: tensors whose first dimension is padded to make a batch.
 Features = tuple[torch.Tensor, ...]
@@ -33,15 +41,21 @@ class Network(torch.nn.Module):
     def windows(self, passage: Passage) -> list[list[Unit]]:
         return list(cut_windows(cut_units(passage, self.keep_parentheses), self.fits))
 
+    def scores(self, windows: Sequence[Features], **options: Any) -> torch.Tensor:
+        """The scores of one batch. Zero pads every feature."""
+        batch = [pad_sequence(list(feature), batch_first=True).to(DEVICE) for feature in zip(*windows, strict=True)]
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=_BFLOAT16):
+            return self(*batch, **options).float()
+
     def probabilities(self, windows: Sequence[Features], sizes: Sequence[int], **options: Any) -> list[np.ndarray]:
         """For each window, the probabilities of its `size` units' tags."""
         self.to(DEVICE).eval()
         order = sorted(range(len(windows)), key=sizes.__getitem__)
         found = {}
         with torch.inference_mode():
-            for start in range(0, len(order), 32):
-                batch = order[start : start + 32]
-                scores = self(*padded([windows[at] for at in batch]), **options).softmax(-1).cpu().numpy()
+            for start in range(0, len(order), _BATCH):
+                batch = order[start : start + _BATCH]
+                scores = self.scores([windows[at] for at in batch], **options).softmax(-1).cpu().numpy()
                 found.update({at: rows[: sizes[at]] for at, rows in zip(batch, scores, strict=True)})
         return [found[at] for at in range(len(windows))]
 
@@ -63,8 +77,3 @@ class Network(torch.nn.Module):
 
     def load_weights(self, content: bytes) -> None:
         self.load_state_dict(load(content))
-
-
-def padded(windows: Sequence[Features]) -> list[torch.Tensor]:
-    """One batch. Zero pads every feature."""
-    return [pad_sequence(list(feature), batch_first=True).to(DEVICE) for feature in zip(*windows, strict=True)]

@@ -15,7 +15,7 @@ from altlexdb.store.connection import PATIENT_WAIT, Connection, Database, readin
 from altlexdb.store.rows import require_corpus, scalar
 from altlexdb.tagging.units import Passage
 
-# The digests of the texts that a tagger learned from.
+# The digests of the texts on the training side of a tagger's split.
 SEEN_FILE = "seen.json"
 _BATCH_CHARACTERS = 400_000
 
@@ -106,8 +106,3 @@ def _store(con: Connection, tagger: Tagger, document_ids: list[int], rows: list[
     columns = {"document_id": int, "label": str, "start_char": int, "end_char": int, "confidence": float}
     spans = pl.DataFrame(rows, columns, orient="row").join(assignments, on=["document_id", "label"])
     store_spans(con, spans, source="model", assignments=assignments, replace=True)
-
-
-def forget_predictions(con: Connection, model: str) -> None:
-    for table in ("spans", "assignments"):
-        con.execute(f"delete from {table} where source = 'model' and worker = ?", [model])

@@ -11,9 +11,9 @@ from altlexdb.models.storage import require_free_name, save_model
 from altlexdb.progress import log
 from altlexdb.readers.files import StrPath
 from altlexdb.store.connection import PATIENT_WAIT, Database, reading, writing
-from altlexdb.store.rows import require_corpus, scalar
+from altlexdb.store.rows import require_corpus
 from altlexdb.tagging.examples import choose_spans, documents_read_by, passages
-from altlexdb.tagging.prediction import SEEN_FILE, forget_predictions
+from altlexdb.tagging.prediction import SEEN_FILE
 from altlexdb.tagging.split import held_out
 from altlexdb.tagging.units import Passage, without_parentheses
 
@@ -28,6 +28,7 @@ def train_tagger(
     spans: str | None = None,
     labels: Sequence[str] = (),
     holdout: float = 0.2,
+    limit: int | None = None,
     vectors: StrPath | None = None,
     encoder: str | None = None,
     keep_parentheses: bool | None = None,
@@ -38,12 +39,13 @@ def train_tagger(
     """Fit the BiLSTM of Hanawa et al. (`kind` bilstm) or fine-tune an encoder, and return a row for each label.
 
     `spans` is 2-match (or another number), consensus or expert; by default 2-match, or expert if
-    there is no crowd. Up to `holdout` of the documents are kept back for `evaluate`.
+    there is no crowd. Up to `holdout` of the documents are kept back for `evaluate`, and at most
+    `limit` of the others are learned from.
     """
     kind = kind or ("encoder" if encoder else "bilstm")
     name = f"{corpus}-{kind}-tagger" if name is None else name
     require_free_name(name)
-    _check_settings(kind, holdout, vectors, encoder, epochs, seed)
+    _check_settings(kind, holdout, limit, vectors, encoder, epochs, seed)
     with reading(db) as con:
         require_corpus(con, corpus)
         with_experts = documents_read_by(con, corpus, "expert")
@@ -52,6 +54,8 @@ def train_tagger(
     judged = documents.filter(pl.col("document_id").is_in(with_experts))["digest"]
     unseen = held_out(documents["digest"], set(judged), holdout, seed)
     documents = documents.filter(~pl.col("digest").is_in(list(unseen))).sort("digest")
+    not_held_out = documents["digest"].to_list()
+    documents = documents[:limit]
     counts = _count_spans(documents, [labels] if isinstance(labels, str) else labels, spans)
     examples = [p for p in passages(documents) if set(p.labels or ()) & set(counts["label"])]
     if keep_parentheses is None:
@@ -62,26 +66,31 @@ def train_tagger(
     require_extra("train", "torch", "safetensors", *["transformers"] * (kind == "encoder"))
     log.info("training on %d documents' %s spans; %d more are held out", len(examples), spans, len(unseen))
     files = _fit(examples, counts["label"].to_list(), keep_parentheses, vectors, encoder, epochs, seed)
-    files[SEEN_FILE] = json.dumps(documents["digest"].to_list()).encode()
+    files[SEEN_FILE] = json.dumps(not_held_out).encode()
     settings = {
         "network": kind,
         "spans": spans,
         "labels": counts["label"].to_list(),
         "holdout": holdout,
+        "limit": limit,
         "vectors": vectors and Path(vectors).name,
         "encoder": Path(encoder).name if encoder and Path(encoder).exists() else encoder,
         "keep_parentheses": keep_parentheses,
         "epochs": epochs,
     }
     with writing(db, PATIENT_WAIT) as con:
-        earlier = scalar(con, "select digest from models where model = ?", [name])
-        if save_model(con, name, "tagger", corpus, settings, seed, files=files) != earlier:
-            forget_predictions(con, name)
+        save_model(con, name, "tagger", corpus, settings, seed, files=files)
     return counts.select(pl.lit(name).alias("model"), pl.all(), documents=len(examples), held_out=len(unseen))
 
 
 def _check_settings(
-    kind: str, holdout: float, vectors: StrPath | None, encoder: str | None, epochs: int | None, seed: int
+    kind: str,
+    holdout: float,
+    limit: int | None,
+    vectors: StrPath | None,
+    encoder: str | None,
+    epochs: int | None,
+    seed: int,
 ) -> None:
     if kind not in ("bilstm", "encoder"):
         raise AltlexError(f"{kind!r} is no kind of tagger; choose bilstm or encoder")
@@ -89,8 +98,8 @@ def _check_settings(
         raise AltlexError("--vectors goes with --kind bilstm, and --encoder with --kind encoder")
     if not 0 <= holdout < 1:
         raise AltlexError("--holdout is a share of the documents: at least 0, and less than 1")
-    if epochs is not None and epochs < 1:
-        raise AltlexError("--epochs must be at least 1")
+    if any(number is not None and number < 1 for number in (epochs, limit)):
+        raise AltlexError("--epochs and --limit must be at least 1")
     if not 0 <= seed < 2**31:
         raise AltlexError(f"--seed must be from 0 to {2**31 - 1}")
 
