@@ -19,7 +19,7 @@ KINDS = ("bilstm", "encoder")
 SETTINGS = {
     "ner": {"spans": "consensus"},
     "pico": {"spans": "consensus", "limit": 300},
-    "ja_car_recall": {"spans": "expert", "limit": 800, "holdout": 0.1},
+    "ja_car_recall": {"spans": "expert", "limit": 600, "holdout": 0.1},
 }
 
 

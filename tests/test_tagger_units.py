@@ -1,10 +1,12 @@
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from altlexdb import AltlexError
 from altlexdb.tagging.split import held_out, text_digest
+from altlexdb.tagging.training import default_encoder
 from altlexdb.tagging.units import MAX_WINDOW, Passage, Span, cut_units, cut_windows, to_spans, to_tags
 from altlexdb.tagging.vectors import read_vectors
 
@@ -42,6 +44,12 @@ def test_windows_hold_every_unit_and_units_slice_to_their_text(piece, copies, ke
     assert [unit for window in windows for unit in window] == units
     assert all(0 < len(window) <= min(50, MAX_WINDOW) for window in windows)
     assert all(text[u.start : u.end] == u.text for u in units if u.text != "¶")
+
+
+def test_the_default_encoder_can_read_the_texts():
+    english = "Smoking causes cancer, as Doll and Hill showed in a café’s back room in London in 1950. " * 2 + "x " * 50
+    assert default_encoder(pl.Series([english])) == "distilbert/distilroberta-base"
+    assert default_encoder(pl.Series([english, "喫煙はがんを引き起こす。"])) == "FacebookAI/xlm-roberta-base"
 
 
 def test_held_out_texts_are_those_that_experts_marked():

@@ -23,7 +23,7 @@ def train(
     limit: Annotated[int | None, Option(help="Learn from at most this many documents, to save time.")] = None,
     vectors: Annotated[Path | None, Option(metavar="FILE", help="Word vectors for the BiLSTM, as text.")] = None,
     encoder: Annotated[
-        str | None, Option(help="A Hugging Face model or a folder. Default: FacebookAI/xlm-roberta-base.")
+        str | None, Option(help="A Hugging Face model or a folder. Default: DistilRoBERTa, or XLM-R for Japanese.")
     ] = None,
     keep_parentheses: Annotated[
         bool | None,

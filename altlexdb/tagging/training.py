@@ -17,7 +17,7 @@ from altlexdb.tagging.prediction import SEEN_FILE
 from altlexdb.tagging.split import held_out
 from altlexdb.tagging.units import Passage, without_parentheses
 
-DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+ENGLISH_ENCODER, MULTILINGUAL_ENCODER = "distilbert/distilroberta-base", "FacebookAI/xlm-roberta-base"
 
 
 def train_tagger(
@@ -61,7 +61,7 @@ def train_tagger(
     if keep_parentheses is None:
         keep_parentheses = _parentheses_matter(examples)
     if kind == "encoder":
-        encoder = encoder or DEFAULT_ENCODER
+        encoder = encoder or default_encoder(documents["text"])
 
     require_extra("train", "torch", "safetensors", *["transformers"] * (kind == "encoder"))
     log.info("training on %d documents' %s spans; %d more are held out", len(examples), spans, len(unseen))
@@ -81,6 +81,12 @@ def train_tagger(
     with writing(db, PATIENT_WAIT) as con:
         save_model(con, name, "tagger", corpus, settings, seed, files=files)
     return counts.select(pl.lit(name).alias("model"), pl.all(), documents=len(examples), held_out=len(unseen))
+
+
+def default_encoder(texts: pl.Series) -> str:
+    """Judged by the script, since unparsed text is recorded as English unless the user says otherwise."""
+    foreign = texts.str.count_matches(r"[^\x00-\x7f]").sum() / texts.str.len_chars().sum()
+    return MULTILINGUAL_ENCODER if foreign > 0.02 else ENGLISH_ENCODER
 
 
 def _check_settings(
