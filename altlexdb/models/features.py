@@ -8,11 +8,12 @@ import polars as pl
 from scipy import sparse
 
 from altlexdb.errors import AltlexError
-from altlexdb.models.linear import UNNAMED, numbered
+from altlexdb.models.linear import numbered
 from altlexdb.store.connection import Connection
 from altlexdb.store.rows import registered
 
 GROUPS = ("conn", "kld", "framenet", "wordnet", "verbnet", "inter")
+_BATCH = 20_000
 _PAPER_NAMES = {"ls": ("framenet", "wordnet", "verbnet"), "ls-inter": ("inter",), "all": GROUPS}
 
 
@@ -38,12 +39,9 @@ class Features:
 
 
 def read_features(con: Connection, spans: pl.DataFrame, phrases: pl.DataFrame) -> Features:
-    """Columns are in the order of their names, so that a seed fixes the fit."""
-    with registered(con, given_spans=numbered(spans), given_phrases=phrases.with_columns(UNNAMED)):
-        batches = con.sql("from connective_features('given_spans', 'given_phrases')").to_arrow_reader(500_000)
-        # Millions of rows repeat a few thousand names, so each batch is encoded as it arrives.
-        encode = pl.col("feature_group", "feature").cast(pl.Categorical)
-        rows = pl.concat(pl.DataFrame(batch).with_columns(encode) for batch in batches)
+    """Each span reads the phrases of its own `model`. Columns are in name order, so that a seed fixes the fit."""
+    batches = numbered(spans).with_columns(spans["model"]).iter_slices(_BATCH)
+    rows = pl.concat(_feature_rows(con, batch, phrases) for batch in batches)
     names = rows.select("feature_group", "feature").unique().sort(pl.col("feature").cast(pl.String))
     codes = names["feature"].to_physical().to_numpy()
     columns = np.zeros(codes.max() + 1, np.int32)
@@ -51,3 +49,10 @@ def read_features(con: Connection, spans: pl.DataFrame, phrases: pl.DataFrame) -
     places = (rows["span_id"].to_numpy(), columns[rows["feature"].to_physical().to_numpy()])
     values = sparse.csr_matrix((rows["value"].to_numpy(), places), (spans.height, names.height), np.float32)
     return Features(values, names.cast(pl.String))
+
+
+def _feature_rows(con: Connection, spans: pl.DataFrame, phrases: pl.DataFrame) -> pl.DataFrame:
+    with registered(con, given_spans=spans, given_phrases=phrases):
+        rows = con.sql("from connective_features('given_spans', 'given_phrases')").pl()
+    # Millions of rows repeat a few thousand names.
+    return rows.cast({"feature_group": pl.Categorical, "feature": pl.Categorical, "value": pl.Float32})

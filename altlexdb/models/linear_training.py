@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,16 +17,19 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import f1_score
 
 from altlexdb.models.features import Features, read_features
-from altlexdb.models.linear import LinearModel
+from altlexdb.models.linear import UNNAMED, LinearModel
 from altlexdb.store.connection import Connection
 from altlexdb.store.rows import registered
 
 LOSSES = {"svm": "hinge", "logistic": "log_loss"}
 ALPHAS = (1e-3, 3e-4, 1e-4, 1e-5)
 # Each class is weighted by its rarity to this power: 1 balances the classes, 0.5 goes half way.
-BALANCES = (1.0, 0.5)
+BALANCES = (1.0, 0.75, 0.5)
 # SGD needs about this many steps to converge, however few the examples.
 _MIN_STEPS = 20_000
+_FOLDS = 10
+# Chosen by sentence, so that a pair's sides, and copies of a pair, fall in the same fold.
+_FOLD = pl.col("sentence_key").min().over("example") % _FOLDS
 
 
 @dataclass(frozen=True)
@@ -44,46 +48,70 @@ class Recipe:
     kind: str
     groups: Sequence[str]
     alphas: Sequence[float] = ALPHAS
-    balances: Sequence[float] = BALANCES
     seed: int = 0
-    slope: float | None = None  # by default, calibrated on the validation examples
 
 
 def pose(con: Connection, training: pl.DataFrame, validation: pl.DataFrame, others: pl.DataFrame) -> Problem:
-    """`others` holds the rows of `classed_phrases` that give KLD its class "other"."""
-    with registered(con, given_examples=training, given_others=others):
-        phrases = con.sql("from learned_phrases('given_examples', 'given_others') order by phrase").pl()
-    return Problem(training, validation, phrases, read_features(con, pl.concat([training, validation]), phrases))
+    """`others` holds the rows of `classed_phrases` that give KLD its class "other".
+
+    A training example takes its KLD from the other folds. Its own label would give a rare phrase's
+    class away, and the model would learn to trust KLD more than it deserves on new text.
+    """
+    phrases = _learn_phrases(con, training, others)
+    folded = training.with_columns(model=_FOLD.cast(pl.String))
+    known = [
+        _learn_phrases(con, folded.filter(pl.col("model") != fold), others).with_columns(model=pl.lit(fold))
+        for fold in folded["model"].unique()
+    ]
+    spans = pl.concat([folded, validation.with_columns(UNNAMED)])
+    features = read_features(con, spans, pl.concat([*known, phrases.with_columns(UNNAMED)]))
+    return Problem(training, validation, phrases, features)
+
+
+def _learn_phrases(con: Connection, examples: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    with registered(con, given_examples=examples, given_others=others):
+        return con.sql("from learned_phrases('given_examples', 'given_others') order by phrase").pl()
 
 
 def fit(problem: Problem, recipe: Recipe) -> LinearModel:
-    """The model with the best F1 on the validation examples. Ties go to the stronger penalty."""
+    """The model whose settings give the best F1 on the validation examples, or else on one fold."""
     if recipe.kind == "commonest":
         return _commonest_class(problem, recipe)
     features = problem.features.only(recipe.groups)
     size = problem.training.height
-    values, checked = features.values[:size], features.values[size:]
-    labels, truth = problem.training["is_causal"].to_numpy(), problem.validation["is_causal"].to_numpy()
-    grid = list(product(sorted(recipe.alphas, reverse=True), recipe.balances))
+    values, labels = features.values[:size], problem.training["is_causal"].to_numpy()
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        if problem.validation.height:
+            truth = problem.validation["is_causal"].to_numpy()
+            model, settings = _search(values, labels, features.values[size:], truth, recipe)
+        else:
+            aside = problem.training.select(_FOLD == 0).to_series().to_numpy()
+            # With too few examples to choose by, nothing is set aside and the grid's first settings win.
+            aside = aside & (len(set(labels[aside])) == len(set(labels[~aside])) == 2)
+            _, settings = _search(values[~aside], labels[~aside], values[aside], labels[aside], recipe)
+            model = _descend(values, labels, recipe, settings["alpha"], settings["balance"])
+    weights = pl.concat([features.names.with_columns(weight=model.coef_[0].astype(float)), _bias(model.intercept_[0])])
+    return _model(problem, recipe, weights, {"features": list(recipe.groups), **settings})
+
+
+def _search(
+    values: sparse.csr_matrix, labels: np.ndarray, checked: sparse.csr_matrix, truth: np.ndarray, recipe: Recipe
+) -> tuple[SGDClassifier, dict[str, Any]]:
+    """The best model of the grid, and its settings. Ties go to the stronger penalty."""
+    grid = list(product(sorted(recipe.alphas, reverse=True), BALANCES))
     # scikit-learn releases the interpreter lock while it fits.
-    with warnings.catch_warnings(), ThreadPoolExecutor(os.cpu_count()) as pool:
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         fitted = list(pool.map(lambda point: _descend(values, labels, recipe, *point), grid))
     margins = [checked @ model.coef_[0] + model.intercept_[0] for model in fitted]
     scores = [float(f1_score(truth, margin >= 0, zero_division=0)) if len(truth) else 0.0 for margin in margins]
     best = int(np.argmax(scores))
-    weights = pl.concat(
-        [features.names.with_columns(weight=fitted[best].coef_[0].astype(float)), _bias(fitted[best].intercept_[0])]
-    )
-    settings = {
-        "features": list(recipe.groups),
+    return fitted[best], {
         "alpha": grid[best][0],
         "balance": grid[best][1],
-        "slope": recipe.slope or _slope(margins[best], truth),
+        "slope": _slope(margins[best], truth),
         "validation_f1": scores[best] if len(truth) else None,
         "grid": [[*point, score] for point, score in zip(grid, scores, strict=True)],
     }
-    return _model(problem, recipe, weights, settings)
 
 
 def _descend(

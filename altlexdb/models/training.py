@@ -1,7 +1,6 @@
 """Train a connective classifier and store it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -52,7 +51,7 @@ def train_connectives(
     elif rounds:
         _train_by_bootstrapping(name, data, recipe, rounds, db)
     else:
-        store_linear(name, _fit_linear(data, recipe, db), data.examples, db)
+        store_linear(name, fit(first_problem(data, db), recipe), data.examples, db)
     log.info("trained %s; use it with --model in `evaluate` or `detect`", name)
     with reading(db, PATIENT_WAIT) as con:
         return con.sql("from trained_classifiers where model = ?", params=[name]).pl()
@@ -88,20 +87,6 @@ def _require_sound(recipe: Recipe, dev: str | None, rounds: int, epochs: int) ->
         raise AltlexError("bootstrapping stops early on a labelled development corpus; name one with --dev")
     if recipe.kind == "encoder":
         require_extra("train", "torch", "transformers", "onnx")
-
-
-def _fit_linear(data: TrainingData, recipe: Recipe, db: Database) -> LinearModel:
-    problem = first_problem(data, db)
-    # Chosen by sentence, so that copies of one fall on the same side.
-    tenth = pl.col("sentence_key").min().over("example") % 10 == 0
-    parts = data.examples.filter(~tenth), data.examples.filter(tenth)
-    if data.dev is not None or recipe.kind not in LOSSES or any(p["is_causal"].n_unique() < 2 for p in parts):
-        return fit(problem, recipe)
-    with reading(db, PATIENT_WAIT) as con:
-        trial = pose(con, *parts, data.others)
-    chosen = fit(trial, recipe).settings
-    model = fit(problem, replace(recipe, alphas=[chosen["alpha"]], balances=[chosen["balance"]], slope=chosen["slope"]))
-    return replace(model, settings=chosen | {"examples": data.examples.height})
 
 
 def _train_by_bootstrapping(name: str, data: TrainingData, recipe: Recipe, limit: int, db: Database) -> None:
