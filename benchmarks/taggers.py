@@ -18,8 +18,8 @@ KINDS = ("bilstm", "encoder")
 # Both taggers learn from the same documents: as many as a base-sized encoder reads in minutes on a CPU.
 SETTINGS = {
     "ner": {"spans": "consensus"},
-    "pico": {"spans": "consensus", "limit": 300},
-    "ja_car_recall": {"spans": "expert", "limit": 600, "holdout": 0.1},
+    "pico": {"spans": "consensus", "limit": 150},
+    "ja_car_recall": {"spans": "expert", "limit": 250, "holdout": 0.05},
 }
 
 

@@ -1,7 +1,6 @@
 """Fit a linear model by SGD with an elastic net, choosing its settings by grid search (section 6)."""
 
 import os
-import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 from scipy.optimize import minimize_scalar
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import f1_score
 
@@ -22,11 +20,13 @@ from altlexdb.store.connection import Connection
 from altlexdb.store.rows import registered
 
 LOSSES = {"svm": "hinge", "logistic": "log_loss"}
-ALPHAS = (1e-3, 3e-4, 1e-4, 1e-5)
+ALPHAS = (3e-3, 1e-3, 3e-4, 1e-4)
 # Each class is weighted by its rarity to this power: 1 balances the classes, 0.5 goes half way.
 BALANCES = (1.0, 0.75, 0.5)
-# SGD needs about this many steps to converge, however few the examples.
-_MIN_STEPS = 20_000
+# scikit-learn's default step size leaves F1 to the luck of the last few examples. These settle in four passes.
+_STEP_SIZES = (0.03, 0.01, 0.003, 0.0005)
+# SGD needs about this many steps of each size, however few the examples.
+_MIN_STEPS = 10_000
 _FOLDS = 10
 # Chosen by sentence, so that a pair's sides, and copies of a pair, fall in the same fold.
 _FOLD = pl.col("sentence_key").min().over("example") % _FOLDS
@@ -80,16 +80,15 @@ def fit(problem: Problem, recipe: Recipe) -> LinearModel:
     features = problem.features.only(recipe.groups)
     size = problem.training.height
     values, labels = features.values[:size], problem.training["is_causal"].to_numpy()
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        if problem.validation.height:
-            truth = problem.validation["is_causal"].to_numpy()
-            model, settings = _search(values, labels, features.values[size:], truth, recipe)
-        else:
-            aside = problem.training.select(_FOLD == 0).to_series().to_numpy()
-            # With too few examples to choose by, nothing is set aside and the grid's first settings win.
-            aside = aside & (len(set(labels[aside])) == len(set(labels[~aside])) == 2)
-            _, settings = _search(values[~aside], labels[~aside], values[aside], labels[aside], recipe)
-            model = _descend(values, labels, recipe, settings["alpha"], settings["balance"])
+    if problem.validation.height:
+        truth = problem.validation["is_causal"].to_numpy()
+        model, settings = _search(values, labels, features.values[size:], truth, recipe)
+    else:
+        aside = problem.training.select(_FOLD == 0).to_series().to_numpy()
+        # With too few examples to choose by, nothing is set aside and the grid's first settings win.
+        aside = aside & (len(set(labels[aside])) == len(set(labels[~aside])) == 2)
+        _, settings = _search(values[~aside], labels[~aside], values[aside], labels[aside], recipe)
+        model = _descend(values, labels, recipe, settings["alpha"], settings["balance"])
     weights = pl.concat([features.names.with_columns(weight=model.coef_[0].astype(float)), _bias(model.intercept_[0])])
     return _model(problem, recipe, weights, {"features": list(recipe.groups), **settings})
 
@@ -118,16 +117,19 @@ def _descend(
     values: sparse.csr_matrix, labels: np.ndarray, recipe: Recipe, alpha: float, balance: float
 ) -> SGDClassifier:
     rarity = np.where(labels, labels.mean(), 1 - labels.mean()) ** -balance
-    # scikit-learn's default step size leaves F1 to the luck of the last few examples; this one settles.
-    return SGDClassifier(
+    model = SGDClassifier(
         LOSSES[recipe.kind],
         penalty="elasticnet",
         alpha=alpha,
-        learning_rate="adaptive",
-        eta0=0.02,
-        n_iter_no_change=max(1, _MIN_STEPS // len(labels) // 5),
-        random_state=recipe.seed,
-    ).fit(values, labels, sample_weight=rarity / rarity.mean())
+        learning_rate="constant",
+        max_iter=max(1, _MIN_STEPS // len(labels)),
+        tol=None,
+        warm_start=True,
+        random_state=np.random.RandomState(recipe.seed),
+    )
+    for step in _STEP_SIZES:
+        model.set_params(eta0=step).fit(values, labels, sample_weight=rarity / rarity.mean())
+    return model
 
 
 def _slope(margins: np.ndarray, truth: np.ndarray) -> float:

@@ -6,7 +6,7 @@ import polars as pl
 
 from altlexdb.errors import AltlexError, require_extra
 from altlexdb.lexicons.tables import install_lexicons
-from altlexdb.models.bootstrapping import bootstrap, round_tables, until_dev_stalls
+from altlexdb.models.bootstrapping import JUDGE_GROUPS, bootstrap, round_tables, until_dev_stalls
 from altlexdb.models.examples import TrainingData, read_training_data
 from altlexdb.models.features import feature_groups
 from altlexdb.models.linear import LinearModel
@@ -93,7 +93,7 @@ def _train_by_bootstrapping(name: str, data: TrainingData, recipe: Recipe, limit
     if not data.pair_corpora:
         raise AltlexError("bootstrapping searches a corpus of paraphrases; name one with --pairs")
     rounds, best = until_dev_stalls(bootstrap(data, first_problem(data, db), recipe, db), limit)
-    model = fit(best.problem, recipe)
+    model = best.judge if recipe.groups == JUDGE_GROUPS else fit(best.problem, recipe)
     store_linear(name, model, best.problem.training, db, **round_tables(rounds, best.number))
 
 
