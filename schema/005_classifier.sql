@@ -32,6 +32,7 @@ create table model_weights (
 create table model_phrases (
     model varchar not null, -- The model's name.
     phrase varchar not null, -- The phrase, in lower case.
+    causal_examples bigint not null, -- How often it was labelled causal.
     kld_causal double, -- Its signed KL divergence for the causal class.
     kld_noncausal double, -- Its signed KL divergence for the non-causal class.
     direction varchar -- Its commonest direction, or else its seed's; NULL if neither is known.

@@ -11,8 +11,8 @@ from sklearn import metrics
 import altlexdb
 from altlexdb import AltlexError
 from altlexdb.models import bootstrapping
-from altlexdb.models.registry import load_classifier
-from altlexdb.store.connection import writing
+from altlexdb.models.examples import read_training_data
+from altlexdb.models.training import first_problem
 
 EFFECTS = ["The road closed", "The harvest failed", "The match ended", "The train stopped", "The roof collapsed"]
 THINGS = ["the storm", "the strike", "heavy snow", "the fire", "a flood", "the war"]
@@ -127,28 +127,29 @@ def test_trains_on_own_labels_and_on_a_mined_corpus(store, rows):
     assert altlexdb.evaluate("pool", "pool-svm")["accuracy"][0] == 1
 
 
-def test_the_shipped_linear_model_and_its_directions(db, ingest, rows):
-    marked = {
-        "We left |because of| the rain.": (True, "reason"),
-        "The damage was |caused by| a fire.": (True, "reason"),
-        "The fire |led to| an evacuation.": (True, "result"),
-        "It rained, |so| we left.": (True, "result"),
-        "We left, |but| they stayed.": (False, "result"),
+def test_the_shipped_linear_model_detects_common_connectives(db, ingest):
+    expected = {
+        "We left because of the rain.": ("because of", "reason", "the rain"),
+        "We left due to rain.": ("due to", "reason", "rain"),
+        "The damage was caused by a fire.": ("caused by", "reason", "a fire"),
+        "The fire led to an evacuation.": ("led to", "result", "The fire"),
+        "Smoking causes cancer.": ("causes", "result", "Smoking"),
+        "Smoking can cause cancer.": ("cause", "result", "Smoking"),
+        "We left because in June it rains.": ("because", "reason", "in June it rains"),
+        "It rained, so we left.": ("so", "result", "It rained"),
     }
-    ingest({text: "A heading.\n\n" + text.replace("|", "") for text in marked})
-    starts = {name: rest for name, *rest in rows(
-        "select name, sentence_id, start_char from sentences join documents using (document_id) where position = 1"
-    )}  # fmt: skip
-    spans = pl.DataFrame(
-        [(starts[t][0], starts[t][1] + t.index("|"), starts[t][1] + t.rindex("|") - 1) for t in marked],
-        ["sentence_id", "start_char", "end_char"],
-        orient="row",
-    )
-    with writing(db) as con:
-        classifier = load_classifier(con, "linear")
-        found = classifier.classify(con, spans)
-        assert classifier.classify(con, spans.clear()).columns == found.columns
-    assert found.select(pl.col("probability") >= 0.5, "direction").rows() == list(marked.values())
+    ingest({text: text for text in [*expected, "We left, but they stayed and ate."]})
+    found = altlexdb.detect(model="linear").select("document", "connective", "direction", "cause")
+    assert sorted(found.rows()) == sorted((text, *row) for text, row in expected.items())
+
+
+def test_an_examples_own_label_stays_out_of_its_kld(store):
+    data = read_training_data("test", None, [], [], None)
+    problem = first_problem(data, None)
+    has_kld = problem.features.only(["kld"]).values.getnnz(axis=1) > 0
+    # Every phrase but this one is also in another sentence.
+    assert "instead of" in problem.phrases["phrase"]
+    assert has_kld.any() and not has_kld[data.examples["phrase"].index_of("instead of")]
 
 
 def test_bootstrapping_reaches_new_phrases_and_stops_on_dev(store, rows):

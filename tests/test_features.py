@@ -110,7 +110,8 @@ def test_kld_of_labelled_pairs_follows_the_equations(db):
     )
     others = pl.DataFrame({"source_phrase": "big", "target_phrase": "large", "class": "other", "occurrences": 9})
     with writing(db) as con, registered(con, given=examples, unlabelled=others):
-        learned = con.sql("from learned_phrases('given', 'unlabelled')").pl().rows_by_key("phrase", unique=True)
+        query = "select * exclude (causal_examples) from learned_phrases('given', 'unlabelled')"
+        learned = con.sql(query).pl().rows_by_key("phrase", unique=True)
     # Of the four causal readings without "due to" in s2, two have it in s1; of the other twenty, none.
     p, q = (2 + 1) / (4 + 1), (0 + 1) / (20 + 1)
     assert learned["due to"][0] == pytest.approx(p * math.log(p / q) + (1 - p) * math.log((1 - p) / (1 - q)))

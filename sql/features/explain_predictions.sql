@@ -1,6 +1,8 @@
 -- Why a linear model called each connective of a corpus causal or not: a row for each weighted feature of
 -- each span that detection considered or evaluation classified. A span's contributions sum to its log-odds.
 -- NULL stands for every model or corpus.
+-- @value The feature's value for this connective.
+-- @contribution value times weight.
 create or replace macro explain_predictions(model_name, corpus_name) as table
 with classified as (
     select model, sentence_id, start_char, end_char from candidates

@@ -21,6 +21,7 @@ classed as (
 directions as (
     select
         phrase,
+        count(*) filter (is_causal) as causal_examples,
         case sign(count(*) filter (direction = 'reason') - count(*) filter (direction = 'result'))
             when 1 then 'reason'
             when -1 then 'result'
@@ -35,6 +36,7 @@ seeded as (
 
 select
     phrase,
+    causal_examples,
     causal as kld_causal,
     noncausal as kld_noncausal,
     coalesce(directions.direction, seeded.direction) as direction
