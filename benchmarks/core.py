@@ -90,6 +90,7 @@ def parsing(bench: Bench, texts: list[str]) -> None:
     sentences = count(bench.db)
     bench.record("ingest text", sentences / ours, "sentences/s")
     bench.record("processor time", 1000 * (child_seconds() - before) / sentences, "core-ms/sentence")
+    # The file grows in blocks of 256 KB, which inflates this figure at scale 1.
     bench.record("disk", (bench.db.stat().st_size - empty) / sentences, "bytes/sentence")
     bench.record("sentence length", count(bench.db, "tokens") / sentences, "tokens")
     if not bench.peers:

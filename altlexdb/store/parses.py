@@ -62,7 +62,7 @@ def store_parses(con: Connection, batches: list[Parses]) -> int:
 
     A document that another process has parsed or replaced meanwhile is left out.
     """
-    documents, sentences, tokens = (pl.concat(frames) for frames in zip(*batches, strict=True))
+    documents, sentences, tokens = (pl.concat(frames, rechunk=True) for frames in zip(*batches, strict=True))
     with registered(con, parsed=documents.unique("document_id")):
         waiting = con.sql(
             "select document_id from documents semi join parsed using (document_id) where parser is null"
