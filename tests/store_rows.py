@@ -7,11 +7,17 @@ from altlexdb.store.versions import table_names
 _INTERNAL = ("_id", "_at", "fingerprint", "cached", "origin")
 
 
+def _steady(value):
+    """The order of input rows shows in the last digits of sums, and in lists of records."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return sorted(map(repr, value))
+    return round(value, 6) if isinstance(value, float) else value
+
+
 def _rows(con, name, ignored):
     columns = [f'"{column}"' for column in con.sql(f"from {name}").columns if not column.endswith(ignored)]
-    # Sums of floats differ in their last digits with the order of rows.
     rows = con.sql(f"select {', '.join(columns) or 1} from {name}").fetchall()
-    return sorted(repr([round(v, 6) if isinstance(v, float) else v for v in row]) for row in rows)
+    return sorted(repr([_steady(value) for value in row]) for row in rows)
 
 
 def view_rows(path):

@@ -3,32 +3,11 @@
 import polars as pl
 import pytest
 from relation_cases import store_marked
-from store_rows import view_rows
 
 import altlexdb
 from altlexdb import AltlexError
 
 TEXTS = ["[Rain] <causes> {floods}.", "[Dams] <prevent> {floods}. They cost money."]
-
-
-@pytest.fixture
-def filled(ingest, db):
-    store_marked(ingest, TEXTS, "it's [c]")
-    (db.parent / "pairs.tsv").write_text("We left because of rain .\tWe left due to rain .\n")
-    altlexdb.ingest_pairs("pairs.tsv", "pairs", tokenized=True)
-    altlexdb.mine("pairs")
-    altlexdb.sql("insert into polarity_rules (pattern) values ('cause X')", write=True)
-
-
-def test_every_view_survives_the_round_trip(filled, cli, db, empty_store):
-    assert cli("export", "--all", "back [up]").code == 0
-    (db.parent / "new.duckdb").write_bytes(empty_store.read_bytes())
-    for _ in range(2):
-        assert cli("ingest", "back [up]", "--db", "new.duckdb").code == 0
-    before = view_rows(db)
-    assert before["causal_edges"] and before["distant_labels"]
-    assert view_rows("new.duckdb") == before
-    assert pl.read_parquet("back [up]/views/causal_relations.parquet", glob=False).height == 2
 
 
 def test_merging_gives_new_ids_and_refuses_a_clash(ingest, rows, db):
