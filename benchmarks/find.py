@@ -43,10 +43,13 @@ def run(bench: Bench) -> None:
         bench.record(f"{name}, hits", hits.height)
         if peer:
             peer_seconds = bench.call(f"{name}, spaCy Matcher, parses in memory", partial(peer.match, rule), "peer")
-            bench.record(f"{name}, times as fast as the Matcher", peer_seconds / seconds)
+            bench.record(f"{name}, times as fast as that", peer_seconds / seconds)
             if sorted(hits.rows()) != sorted(peer.hits):
                 raise RuntimeError(f"find and the Matcher disagree on {pattern}")
     pattern = next(iter(PATTERNS))
+    if peer:
+        stored = partial(peer.match, PATTERNS[pattern], from_store=True)
+        bench.call("the first pattern, spaCy Matcher, parses stored as DocBin", stored, "peer")
     bench.call(
         "the first pattern, in a small corpus of that store", partial(altlexdb.find, pattern, "small", db=bench.db)
     )
@@ -54,7 +57,7 @@ def run(bench: Bench) -> None:
 
 
 def replicate(db: Path, tokens: int) -> int:
-    """Copy the parsed corpus into a corpus named big until the store has that many tokens. Returns the copies in all."""
+    """Copy the parsed corpus into a corpus named big until the store has that many tokens. Returns how many copies."""
     with writing(db, transaction=False) as con:
         copies = -(-tokens // scalar(con, "select count(*) from tokens"))
         documents = scalar(con, "select max(document_id) from documents")
@@ -75,14 +78,14 @@ def replicate(db: Path, tokens: int) -> int:
 
 
 class _Peer:
-    """The Matcher at its best: every parse is already a Doc in memory, and it builds no context.
+    """The Matcher, which builds no context. At its best, every parse is already a Doc in memory.
 
     Hits that cross a sentence are dropped afterwards, since `find` has none.
     """
 
     def __init__(self, db: Path, copies: int) -> None:
         import spacy
-        from spacy.tokens import Doc
+        from spacy.tokens import Doc, DocBin
 
         self.vocab, self.copies, self.documents, self.hits = spacy.blank("en").vocab, copies, [], []
         with reading(db) as con:
@@ -100,16 +103,24 @@ class _Peer:
             ).fetchall()
         for words, lemmas, pos, tags, sentence_ids, places in rows:
             self.documents.append((Doc(self.vocab, words, lemmas=lemmas, pos=pos, tags=tags), sentence_ids, places))
+        self.stored = DocBin(["LEMMA", "POS", "TAG"], docs=[parse for parse, _, _ in self.documents]).to_bytes()
 
-    def match(self, rule: list[dict]) -> None:
+    def match(self, rule: list[dict], from_store: bool = False) -> None:
         from spacy.matcher import Matcher
+        from spacy.tokens import DocBin
+
+        def documents() -> list[tuple]:
+            if not from_store:
+                return self.documents
+            parses = DocBin().from_bytes(self.stored).get_docs(self.vocab)
+            return [(parse, *known[1:]) for parse, known in zip(parses, self.documents, strict=True)]
 
         matcher = Matcher(self.vocab)
         matcher.add("pattern", [rule])
         self.hits = [
             (sentence_ids[start] + copy * self.sentences, places[start], places[end - 1])
             for copy in range(self.copies)
-            for document, sentence_ids, places in self.documents
+            for document, sentence_ids, places in documents()
             for _, start, end in matcher(document)
             if sentence_ids[start] == sentence_ids[end - 1]
         ]

@@ -1,6 +1,6 @@
 """`report` on a store with every public data set, and on one small corpus of it.
 
-Building that store takes minutes. Set REPORT_STORE to a file to keep it there, and to use it again.
+Building that store takes minutes. If REPORT_STORE names a file, it is kept there, and a later run resumes it.
 """
 
 import os
@@ -16,8 +16,7 @@ def run(bench: Bench) -> None:
     if bench.scale != 1:
         return
     db, page = Path(os.environ.get("REPORT_STORE", bench.db)), bench.folder / "report.html"
-    if not db.exists():
-        build(bench.data, db)
+    build(bench.data, db)
     bench.cli("report, every data set", "report", page, "--db", db)
     bench.record("its size", page.stat().st_size / 1e6, "MB")
     bench.call("report, every data set", partial(altlexdb.report, page, db=db))
