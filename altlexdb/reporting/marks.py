@@ -46,7 +46,7 @@ class Passage(NamedTuple):
 
 def passages(con: Connection, rows: pl.DataFrame, characters: int) -> list[Passage]:
     """The documents that the rows point into, in the rows' order, each with at most that many characters."""
-    marks = defaultdict(list)
+    marks: dict[tuple[str, str], list[Mark]] = defaultdict(list)
     for row in rows.iter_rows(named=True):
         marks[row["corpus"], row["document"]] += _marks(row)
     with registered(con, wanted=rows.select("corpus", name="document").unique()):

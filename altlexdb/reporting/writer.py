@@ -27,6 +27,7 @@ MAX_PASSAGE_CHARACTERS = 1500
 MAX_FIGURE_BYTES = 8_000_000
 # The charts are written for this version's grammar.
 _VEGA_LITE = "6.4"
+_EXPORTS = "window.vegaEmbed = vegaEmbed;"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def report(path: StrPath, corpus: str | None = None, *, db: Database = None) -> 
                 if names and figure.query not in results:
                     results[figure.query] = threads.submit(_rows, con.cursor(), figure.sql(names[:MAX_CORPORA]))
         # Bundling takes a second, which the queries put to use.
-        library = vl_convert.javascript_bundle(vl_version=_VEGA_LITE) if results else ""
+        library = vl_convert.javascript_bundle(_EXPORTS, _VEGA_LITE) if results else ""
         overview = _Panel("Overview", corpus, OVERVIEW, _rows(con.cursor(), OVERVIEW.sql(_alone(corpus))))
         panels = [overview] + [
             _Panel(section.title, name, figure, rows)

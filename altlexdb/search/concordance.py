@@ -128,7 +128,7 @@ def _query(
 ) -> exp.Select:
     tree, region = parse_pattern(pattern)
     # A hit never leaves its sentence anyway.
-    regions = [name for name in dict.fromkeys([within, region]) if name not in (None, "s", "sentence")]
+    regions = [name for name in dict.fromkeys([within, region]) if name is not None and name not in ("s", "sentence")]
     _check_options(regions, label, count, keep, context, limit)
     steps, scope = Steps(), None
     if corpus is not None:
@@ -136,7 +136,7 @@ def _query(
         scope = steps.add(sentences.where(exp.column("corpus").eq(exp.Literal.string(corpus))), "searched")
     hits = steps.match(tree, scope)
     for name in regions:
-        hits = steps.add(_inside(hits, str(name), label))
+        hits = steps.add(_inside(hits, name, label))
     if condition := _KEEP[keep]:
         earlier = "rows between unbounded preceding and 1 preceding"
         hits = steps.add(select("*").from_(hits).qualify(condition.format(earlier=earlier), dialect="duckdb"))
@@ -145,7 +145,7 @@ def _query(
 
 
 def _check_options(
-    regions: list[str | None], label: str | None, count: str | None, keep: str, context: int, limit: int | None
+    regions: list[str], label: str | None, count: str | None, keep: str, context: int, limit: int | None
 ) -> None:
     choices: list[tuple[str, str | None, list[str]]] = [("within", name, list(_REGIONS)) for name in regions]
     choices += [("count by", count, [*_PER_HIT, *_PER_TOKEN]), ("keep", keep, list(_KEEP))]
