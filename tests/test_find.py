@@ -122,7 +122,10 @@ def test_within(storm, rows):
 
 
 def test_the_command(db, storm, cli, ingest):
-    assert re.search(r"c1 +Rain leads to +mud +in O'Café", cli("find", '"mud"').out)
+    assert cli("find", '"to"', "--context", "19").out.splitlines()[2:] == [
+        "c1        s led very quickly  to     floods .",
+        "c1                Rain leads  to     mud in O'Café",
+    ]
     assert json.loads(cli("find", '"to"', "--count", "--format", "json").out) == [{"word": "to", "hits": 2}]
     query = cli("find", '"to" [pos="NOUN"]+', "--corpus", "c", "--sql").out
     with duckdb.connect(db, read_only=True) as con:

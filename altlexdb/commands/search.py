@@ -5,9 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from altlexdb.commands.options import Db, Format, Raw
-from altlexdb.commands.output import show
-
-_WIDEST_PADDING = 100
+from altlexdb.commands.output import MAX_TABLE_ROWS, show
 
 
 def find(
@@ -39,9 +37,5 @@ def find(
         return
     with search(pattern, corpus, db, **options) as hits:
         if format == "table" and not by:
-            # Padding lines the left context up against the match.
-            left = f"""lpad(one_line("left"), {context}, ' ')""" if context <= _WIDEST_PADDING else '"left"'
-            hits = hits.project(
-                f'document, {left} as "left", one_line("match") as "match", one_line("right") as "right"'
-            )
-        show(hits, format, raw=raw)
+            hits = hits.project("document, one_line(columns('^(left|match|right)$'))")
+        show(hits, format, raw=raw, limit=limit or MAX_TABLE_ROWS)

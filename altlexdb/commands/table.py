@@ -31,9 +31,11 @@ def render_table(columns: Sequence[str], rows: Sequence[Sequence[object]], colou
         return "\n\n".join("\n".join(_lines(pair, sizes) for pair in zip(names, row, strict=True)) for row in cells)
     while sum(widths) + 2 * len(names) > room and widths != least:
         widths[max(range(len(names)), key=lambda i: widths[i] * (widths[i] > least[i]))] -= 1
-    header = _lines(names, widths)
+    # A concordance's left context lines up against its match.
+    flush = names.index("left") if {"left", "match"} <= set(names) else None
+    header = _lines(names, widths, flush)
     lines = [_BOLD + header + _PLAIN if colour else header, _lines(["─" * width for width in widths], widths)]
-    return "\n".join(lines + ([_lines(row, widths) for row in cells] or ["(no rows)"]))
+    return "\n".join(lines + ([_lines(row, widths, flush) for row in cells] or ["(no rows)"]))
 
 
 def _text(value: object) -> str:
@@ -78,9 +80,12 @@ def _wrap(text: str, width: int) -> list[str]:
     return lines
 
 
-def _lines(cells: Sequence[str], widths: Sequence[int]) -> str:
+def _lines(cells: Sequence[str], widths: Sequence[int], flush_right: int | None = None) -> str:
     wrapped = zip_longest(*map(_wrap, cells, widths), fillvalue="")
     return "\n".join(
-        "  ".join(part + " " * (width - _width(part)) for part, width in zip(line, widths, strict=True)).rstrip()
+        "  ".join(
+            (str.rjust if column == flush_right else str.ljust)(part, len(part) + widths[column] - _width(part))
+            for column, part in enumerate(line)
+        ).rstrip()
         for line in wrapped
     )
