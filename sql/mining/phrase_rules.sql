@@ -9,7 +9,8 @@ with places as (
 phrases as (
     select
         corpus, pair_id, side, start_position, end_position,
-        string_agg(word, ' ' order by position) as phrase,
+        -- An ordered string_agg takes more memory.
+        array_to_string(list_transform(list_sort(list({position: position, word: word})), lambda w: w.word), ' ') as phrase,
         arg_min(tag, position) as first_tag,
         arg_max(tag, position) as last_tag,
         count(*) filter (is_shared) as shared_words,
