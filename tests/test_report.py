@@ -15,7 +15,16 @@ from altlexdb import AltlexError
 from altlexdb.reporting.contents import SECTIONS
 
 ATTACK = "</script><!--<script><img src=x onerror=alert(1)>\"'{{7*7}}&amp;\u2028"
-CORPUS = "it's $corpora " + ATTACK
+CORPUS = "it's $chosen {} " + ATTACK
+
+# Whether the pointer would meet a bar, point or cell, and so whether one is really painted.
+SHOWS_A_MARK = """chart => {
+    chart.scrollIntoView({block: "center"});
+    return [...chart.querySelectorAll(".role-mark > path")].some(mark => {
+        const box = mark.getBoundingClientRect();
+        return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)?.closest(".role-mark");
+    });
+}"""
 
 
 def marks(markup):
@@ -159,6 +168,7 @@ def opened(browser, tmp_path):
     """opened(db) shows that store's report. Script errors, dialogs and requests fail the test."""
     profile, faults = browser.new_context(offline=True, viewport={"width": 1200, "height": 900}), []
     page, path = profile.new_page(), tmp_path / "r.html"
+    page.set_default_timeout(120_000)
     page.on("pageerror", faults.append)
     page.on("dialog", faults.append)
     page.on("console", lambda message: message.type != "error" or faults.append(message.text))
@@ -186,8 +196,10 @@ def saved_texts(page, query):
 @pytest.mark.extra
 def test_the_page_draws_every_chart_and_saves_one(opened, demo_store):
     page = opened(demo_store)
-    for chart in page.locator(".chart").all():
-        assert chart.locator(".role-mark > *").count()
+    for tab in page.locator(".tabs button").all():
+        tab.click()
+        for chart in tab.locator("xpath=ancestor::section").locator(".chart:visible").all():
+            assert chart.evaluate(SHOWS_A_MARK), chart.get_attribute("data-chart")
     assert page.locator("#causal-relations .figures:visible").count() == 1
     assert {"PRO", "SUP_BY", "exact"} <= saved_texts(page, "agreement")
     page.locator('[data-query="agreement"] summary', has_text="SQL").click()

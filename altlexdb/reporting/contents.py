@@ -24,8 +24,10 @@ class Figure:
 
     def sql(self, corpora: list[str] | None) -> str:
         """The query for some corpora, or for all. A corpus's rows do not depend on the other corpora."""
-        chosen = "select corpus from corpora" if corpora is None else ", ".join(map(literal, corpora))
-        return (FOLDER / "queries" / f"{self.query}.sql").read_text("utf-8").replace("$corpora", f"({chosen})")
+        # DuckDB carries an equality into the views, so that other corpora are never read.
+        chosen = "true" if corpora is None else "corpus = {}" if len(corpora) == 1 else "corpus in ({})"
+        chosen = chosen.format(", ".join(map(literal, corpora or [])))
+        return (FOLDER / "queries" / f"{self.query}.sql").read_text("utf-8").replace("$chosen", chosen)
 
 
 @dataclass(frozen=True)

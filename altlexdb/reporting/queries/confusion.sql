@@ -5,7 +5,7 @@ from (
         sum(observed) over (partition by corpus, correct_label) as missed,
         sum(observed) over (partition by corpus, incorrect_label) as misused
     from confusion_deviations
-    where corpus in $corpora
+    where $chosen
 )
 where missed > 0
 qualify dense_rank() over (partition by corpus order by missed desc, correct_label) <= 10

@@ -7,7 +7,7 @@ with counted as (
         direction,
         count(*) as relations
     from relations join sentences using (sentence_id) join documents using (document_id)
-    where corpus in $corpora
+    where $chosen
     group by all
 )
 select * from counted

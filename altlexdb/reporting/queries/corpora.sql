@@ -21,6 +21,6 @@ facts as (
 )
 select corpus, coalesce(max(columns(* exclude (corpus))), 0)::bigint
 from corpora left join facts using (corpus)
-where corpus in $corpora
+where $chosen
 group by corpus
 order by corpus;

@@ -1,1 +1,1 @@
-select * from judgment_agreement where corpus in $corpora;
+select * from judgment_agreement where $chosen;

@@ -1,5 +1,5 @@
 select corpus, phrase, direction, is_seed, causal, noncausal, confidence, example
 from connective_lexicon
-where corpus in $corpora and causal > 0
+where $chosen and causal > 0
 qualify row_number() over (partition by corpus order by confidence desc, phrase) <= 100
 order by confidence desc, phrase;

@@ -1,7 +1,7 @@
 with curves as (
     select corpus, label, n, spans, f1, max(spans) over (partition by corpus, label) as marked
     from n_match_agreement
-    where corpus in $corpora and measure = 'exact' and n <= 20
+    where $chosen and measure = 'exact' and n <= 20
 )
 select * exclude (marked)
 from curves

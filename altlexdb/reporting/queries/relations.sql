@@ -1,7 +1,7 @@
 with richest as (
     select document_id, corpus, name, count(*) as found
     from relations join sentences using (sentence_id) join documents using (document_id)
-    where corpus in $corpora
+    where $chosen
     group by document_id, corpus, name
     qualify row_number() over (partition by corpus order by found desc, name) <= 6
 )

@@ -6,7 +6,7 @@ with verdicts as (
         [is_short, has_content, left_sibling, right_sibling, no_auxiliary, no_name_or_punctuation] as holds,
         count(*) as phrases
     from candidate_rules
-    where corpus in $corpora
+    where $chosen
     group by all
 )
 select

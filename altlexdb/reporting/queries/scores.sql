@@ -1,6 +1,6 @@
 with latest as (
     select * from evaluations
-    where corpus in $corpora
+    where $chosen
     qualify row_number() over (partition by corpus, model, label, measure order by evaluated_at desc) = 1
 )
 select corpus, model, label, measure, items, "precision", recall, f1, accuracy
