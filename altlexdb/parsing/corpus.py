@@ -13,7 +13,7 @@ import polars as pl
 from altlexdb.errors import AltlexError
 from altlexdb.execution import batched, run_tasks
 from altlexdb.progress import log, progress
-from altlexdb.records import Sentence, Token
+from altlexdb.records import Parse, Sentence, Token
 from altlexdb.store.connection import PATIENT_WAIT, Database, reading, writing
 from altlexdb.store.parses import ParsedText, Parses, frame_parses, store_parses
 from altlexdb.store.rows import require_corpus
@@ -92,7 +92,7 @@ def parse_task(paragraphs: list[Paragraph]) -> tuple[Parses, int, bool]:
     """Runs on a worker. Also returns how many documents it finished, and whether it left none half done."""
     from threadpoolctl import threadpool_limits
 
-    parses = {}
+    parses: dict[tuple[str, str, bool], Parse] = {}
     with _PIPELINE_LOCK, threadpool_limits(1, "blas"):
         for language in {paragraph.language for paragraph in paragraphs}:
             # The two sides of a pair are often the same, and are parsed once.

@@ -59,11 +59,11 @@ def read_delimited(file: InputFile, required: Columns) -> tuple[list[str], Itera
     lines = file.lines()
     top = list(islice(lines, _HEADER_WINDOW))
     skip, delimiter, header = _find_header(file, top, required)
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and not is_quoted(file, skip) else csv.QUOTE_MINIMAL
+    quote = None if delimiter == "\t" and not is_quoted(file, skip) else '"'
     # A header typed as "name, text" shows that the space belongs to the delimiter.
     spaced = f"{delimiter} " in top[skip - 1]
     reader = csv.reader(
-        chain(top[skip:], lines), delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True
+        chain(top[skip:], lines), delimiter=delimiter, quotechar=quote, skipinitialspace=spaced, strict=True
     )
 
     def records() -> Iterator[tuple[int, list[str]]]:

@@ -162,7 +162,7 @@ def _weight(document: Document) -> int:
 def _parser(document: Document) -> str | None:
     """The parser's name with a checksum, by which a corrected parse of the same text is noticed."""
     parse = document.parse
-    return parse and f"{parse.parser} {zlib.crc32(repr(parse.sentences).encode()):08x}"
+    return f"{parse.parser} {zlib.crc32(repr(parse.sentences).encode()):08x}" if parse else None
 
 
 def _distinct(documents: Sequence[Document]) -> list[Document]:

@@ -14,15 +14,22 @@ with picked as (
 ),
 
 -- Each text as runs of white space and of the rest. Slicing it after every sentence would be slow for a book.
+pieces as (
+    select document_id, unnest(parts) as run, unnest(range(len(parts))) as place, len(parts) - 1 as last_place
+    from (
+        select document_id, regexp_extract_all(text, '[\s\pZ\x0b\x1c-\x1f\x85]+|[^\s\pZ\x0b\x1c-\x1f\x85]+') as parts
+        from documents
+        where document_id in (select document_id from picked)
+    )
+),
+
 runs as (
     select
         document_id,
         run,
-        sum(length(run)) over (partition by document_id order by place) - length(run) as run_start,
-        place = max(place) over (partition by document_id) as is_last
-    from documents, unnest(regexp_extract_all(text, '[\s\pZ\x0b\x1c-\x1f\x85]+|[^\s\pZ\x0b\x1c-\x1f\x85]+'))
-        with ordinality as pieces(run, place)
-    where document_id in (select document_id from picked)
+        (sum(length(run)) over (partition by document_id order by place) - length(run))::int as run_start,
+        place = last_place as is_last
+    from pieces
 ),
 
 blanks as (from runs where regexp_matches(run, '^[\s\pZ\x0b\x1c-\x1f\x85]')),
@@ -44,9 +51,8 @@ spaced as (
     from tokens
     join picked using (sentence_id)
     left join blanks on blanks.document_id = picked.document_id and blanks.run_start = tokens.end_char
-    left join blanks as leading_blank
+    left join (from blanks where run_start = 0) as leading_blank
         on leading_blank.document_id = picked.document_id and length(leading_blank.run) = tokens.start_char
-        and leading_blank.run_start = 0
     window sentence as (partition by sentence_id order by tokens.position)
 ),
 
