@@ -10,7 +10,10 @@ with expert_work as (
     select
         document_id,
         label,
-        list({worker: worker, start_char: start_char, end_char: end_char, fragments: fragments}) as expert_spans
+        list(
+            {worker: worker, start_char: start_char, end_char: end_char, fragments: fragments}
+            order by worker, start_char, end_char, fragments
+        ) as expert_spans
     from span_work
     where source = 'expert' and document_id in (select document_id from campaign_tasks)
     group by all
