@@ -154,7 +154,7 @@ class Encoder:
             probability, arguments = round(float(1 - none), 4), {}
             if probability >= CAUSAL:
                 roles, separators = logits[:, reading.ROLE], logits[:, reading.SEPARATOR]
-                spans = reading.argument_spans(softmax(roles), sigmoid(separators))
+                spans = reading.argument_spans(softmax(roles), sigmoid(separators), (first, last))
                 arguments = {role: [characters(*span) for span in spans[role]] for role in spans}
             direction = "reason" if reason > result else "result"
             links.append(Link(*characters(first, last), probability, direction, arguments))

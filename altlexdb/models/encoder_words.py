@@ -102,7 +102,7 @@ def best_span(gains: np.ndarray) -> Span | None:
     return (int(np.argmin(totals[:end])), end) if end else None
 
 
-def argument_spans(roles: np.ndarray, separators: np.ndarray) -> dict[str, list[Span]]:
+def argument_spans(roles: np.ndarray, separators: np.ndarray, connective: Span) -> dict[str, list[Span]]:
     """The conjuncts of the cause and of the effect. The two never overlap."""
     gains = roles - 0.4
     found = {}
@@ -110,6 +110,9 @@ def argument_spans(roles: np.ndarray, separators: np.ndarray) -> dict[str, list[
         if span := best_span(gains[:, role]):
             start, end = span
             gains[start:end] = -len(roles)
+            # In "killing five", the verb belongs to the connective alone, or its sign would count twice.
+            if ROLES[role] == "effect" and connective[0] <= start < connective[1] < end:
+                start = connective[1]
             conjuncts = runs(separators[start:end] < 0.5) or [(0, end - start)]
             found[ROLES[role]] = [(start + first, start + last) for first, last in conjuncts]
     return found

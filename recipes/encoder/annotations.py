@@ -44,6 +44,11 @@ def fingerprint(text: str) -> str:
     return hashlib.sha1(re.sub(r"[\W_]+", "", text.lower()).encode()).hexdigest()[:10]
 
 
+def exact_print(text: str) -> str:
+    """Names a sentence's very words, so that ranges of them hold."""
+    return hashlib.sha1(" ".join(WORD.findall(text)).encode()).hexdigest()[:10]
+
+
 def held_out(text: str) -> bool:
     """One annotated sentence in twelve is kept for choosing settings."""
     return int(fingerprint(text), 16) % 12 == 0

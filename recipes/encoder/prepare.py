@@ -11,7 +11,7 @@ from pathlib import Path
 from altlexdb.models.encoder_fitting import TARGETS, UNKNOWN, Example, Mark
 from altlexdb.models.encoder_words import LABELS, MAX_WORDS, WORD, words_around
 from recipes.encoder import corpora, written
-from recipes.encoder.annotations import Annotated, Relation, example, fingerprint, held_out
+from recipes.encoder.annotations import Annotated, Relation, exact_print, example, fingerprint, held_out
 from recipes.encoder.variations import reworded, spliced
 
 NEWS = Path("causal_spans/news/train_subtask2_grouped.csv")
@@ -142,7 +142,7 @@ def prepare(data: Path) -> dict[str, list[Example]]:
         "news": [example(corpora.with_connectives(item)) for item in corpora.news(data / NEWS)],
         "because": list(map(example, corpora.because(data))),
         "written": list(map(example, written.written())),
-        "corrected": list(map(example, corrected({fingerprint(text): text for text in articles}))),
+        "corrected": list(map(example, corrected({exact_print(text): text for text in articles}))),
         "relabelled": list(unique(relabelled(first_sides)).values()),
     }
     sources = {
@@ -160,10 +160,11 @@ def prepare(data: Path) -> dict[str, list[Example]]:
     sources["published causal"] = [item for item in raw if item.marks[0].phrase != TARGETS["none"]]
     sources["published noncausal"] = [item for item in raw if item.marks[0].phrase == TARGETS["none"]]
     draw = random.Random(0)
+    sources["reworded"] = list(reworded(sources["causal"], 15_000, draw))
     variations = [
         *spliced(sources["news"], 50_000, draw),
         *spliced(sources["written"] + sources["because"] + sources["causal"][::10], 25_000, draw),
-        *reworded(sources["causal"], 15_000, draw),
+        *(item.words for item in sources["reworded"]),
     ]
     sources["pool"] += [Example(list(words), [UNKNOWN] * len(words)) for words in dict.fromkeys(map(tuple, variations))]
     for item, row in zip(sources["dev"], dev, strict=True):

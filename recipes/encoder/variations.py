@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from altlexdb.models.encoder_fitting import Example
+from altlexdb.models.encoder_fitting import TARGETS, UNKNOWN, Example, Mark
 from recipes.encoder.written import KIT, forms
 
 
@@ -20,15 +20,19 @@ def spliced(examples: Sequence[Example], count: int, draw: random.Random) -> Ite
         yield item.words[:place] + other[start:]
 
 
-def reworded(examples: Sequence[Example], count: int, draw: random.Random) -> Iterator[list[str]]:
-    """Sentences whose common causal verb gives way to a rarer one, in the same form."""
+def reworded(examples: Sequence[Example], count: int, draw: random.Random) -> Iterator[Example]:
+    """Sentences whose common causal verb gives way to another in the same form: a rarer one, or one that is not causal."""
     common = {form: number for verb in ("cause", "lead to", "result in") for number, form in enumerate(forms(verb))}
-    verbs = KIT["verbs"].split() + KIT["phrasal verbs"] + KIT["reversed verbs"] + KIT["plain verbs"].split()
+    labels = dict.fromkeys(KIT["verbs"].split() + KIT["phrasal verbs"], "result")
+    labels |= dict.fromkeys(KIT["reversed verbs"], "reason") | dict.fromkeys(KIT["plain verbs"].split(), "none")
     found = [
-        (item.words, mark, common[phrase])
+        (item.words[: mark.start], common[phrase], item.words[mark.end :])
         for item in examples
         for mark in item.marks
-        if (phrase := " ".join(item.words[mark.start : mark.end])) in common
+        if (phrase := " ".join(item.words[mark.start : mark.end])) in common and "by" not in item.words[mark.end :][:1]
     ]
-    for words, mark, form in draw.choices(found, k=count):
-        yield [*words[: mark.start], *forms(draw.choice(verbs))[form].split(), *words[mark.end :]]
+    for before, form, after in draw.choices(found, k=count):
+        verb = draw.choice(list(labels))
+        words, target = forms(verb)[form].split(), TARGETS[labels[verb]]
+        proposals = [UNKNOWN] * len(before) + [1 - target[0]] * len(words) + [UNKNOWN] * len(after)
+        yield Example(before + words + after, proposals, [Mark(len(before), len(before) + len(words), target, target)])
