@@ -85,7 +85,7 @@ def test_the_onnx_graphs_agree_with_the_torch_network_that_they_restore():
 
     shipped = Encoder.shipped()
     network, text = restored(shipped), "He left after the quarrel ."
-    [opinion] = opinions([Example(text.split(), [0.0] * 6, [Mark(2, 3)])], [network], shipped.vocabulary)
+    [opinion] = opinions([Example(text.split(), [0.0] * 6, [Mark(2, 3)])], network, shipped.vocabulary)
     again = exported(network, shipped.files["tokenizer.json"], shipped.settings | {"phrase_scaling": [1, 0]})
     assert classify(again, text, "after") == pytest.approx(opinion.marks[0].phrase, abs=0.1)
 

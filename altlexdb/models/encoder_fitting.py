@@ -4,17 +4,16 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.utils.data import DataLoader
 
 from altlexdb.models import encoder_words as reading
 from altlexdb.models.encoder_network import Network
 from altlexdb.models.encoder_words import OUTPUTS, PHRASE, RELATION, ROLE, SEPARATOR, Vocabulary
+from altlexdb.models.hardware import DEVICE, autocast
 
 UNKNOWN = -1.0
 TARGETS = {
@@ -28,9 +27,6 @@ HEAD_SPEEDUP = 10
 WARM_UP = 0.06
 # A network is asked about every phrase that it gives this chance of being a connective.
 WORTH_ASKING = 0.03
-
-# cuDNN plans anew for each shape, and nearly every batch here has its own.
-torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 @dataclass
@@ -52,16 +48,6 @@ class Example:
     words: list[str]
     proposals: list[float]
     marks: list[Mark] = field(default_factory=list)
-
-
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def autocast() -> torch.autocast:
-    """Half-width arithmetic, on a GPU that is built for it."""
-    fast = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device().type, torch.bfloat16, enabled=fast)
 
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary) -> dict[str, Tensor]:
@@ -92,11 +78,7 @@ def collate(examples: Sequence[Example], vocabulary: Vocabulary) -> dict[str, Te
         batch["labels"][number, RELATION] = mark.relation or 0
         batch["roles"][number, firsts[:-1]] = mark.roles or 0
         batch["separators"][number, firsts[:-1]] = mark.separators or UNKNOWN
-    return {name: torch.from_numpy(array) for name, array in batch.items()}
-
-
-def on_device(batch: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {name: tensor.to(device()) for name, tensor in batch.items()}
+    return {name: torch.from_numpy(array).to(DEVICE) for name, array in batch.items()}
 
 
 def forward(network: Network, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
@@ -147,7 +129,9 @@ def fit(
     """Train on each list of examples in turn, yielding every step's loss."""
     torch.manual_seed(seed)
     draw = random.Random(seed)
-    network.to(device()).train()
+    network.to(DEVICE).train()
+    # Words that training never sees then stay beside their synonyms, which keeps the class of connectives open.
+    network.pieces.requires_grad_(False)
     heads = [value for name, value in network.named_parameters() if name.startswith("head_")]
     body = [value for name, value in network.named_parameters() if not name.startswith("head_")]
     optimiser = torch.optim.AdamW([{"params": body}, {"params": heads, "lr": rate * HEAD_SPEEDUP}], lr=rate, fused=True)
@@ -155,11 +139,8 @@ def fit(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)
     )
-    plan = [chosen for examples in epochs for chosen in batches(examples, batch_size, draw)]
-    # A GPU would wait for one process to pad the batches.
-    workers = 3 if torch.cuda.is_available() else 0
-    for batch in DataLoader(plan, None, collate_fn=partial(collate, vocabulary=vocabulary), num_workers=workers):
-        error = loss(network, on_device(batch))
+    for chosen in (chosen for examples in epochs for chosen in batches(examples, batch_size, draw)):
+        error = loss(network, collate(chosen, vocabulary))
         error.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
@@ -169,36 +150,27 @@ def fit(
     network.eval()
 
 
-def opinions(examples: Sequence[Example], networks: Sequence[Network], vocabulary: Vocabulary) -> list[Example]:
-    """The examples as the networks would jointly label them: first the given marks, then those that they propose."""
-    for network in networks:
-        network.to(device()).eval()
-    size = 256 if torch.cuda.is_available() else 8
-    groups = (examples[start : start + size] for start in range(0, len(examples), size))
-    with torch.no_grad():
-        return [example for group in groups for example in _opinions(group, networks, vocabulary)]
+@torch.no_grad()
+def opinions(examples: Sequence[Example], network: Network, vocabulary: Vocabulary) -> list[Example]:
+    """One batch as the network would label it: first the given marks, then those that it proposes."""
 
+    def rounded(values: Tensor) -> list:
+        return values.double().round(decimals=2).tolist()
 
-def _opinions(examples: Sequence[Example], networks: Sequence[Network], vocabulary: Vocabulary) -> list[Example]:
-    def rounded(values: np.ndarray) -> list:
-        return values.astype(float).round(2).tolist()
-
+    network.to(DEVICE).eval()
     firsts = [vocabulary.encode(example.words)[1][:-1] for example in examples]
-    batch = on_device(collate([replace(example, marks=[]) for example in examples], vocabulary))
+    batch = collate([replace(example, marks=[]) for example in examples], vocabulary)
     with autocast():
-        each = [network.propose(batch["ids"], batch["present"])[1] for network in networks]
-    scores = torch.stack(each).float().mean(dim=0).sigmoid().cpu().numpy()
+        scores = network.propose(batch["ids"], batch["present"])[1].float().sigmoid().cpu().numpy()
     proposed = [reading.proposed_spans(scores[row, first], WORTH_ASKING) for row, first in enumerate(firsts)]
     results = []
     for example, spans in zip(examples, proposed, strict=True):
         asked = dict.fromkeys([(mark.start, mark.end) for mark in example.marks] + spans)
         results.append(Example(example.words, [0.0] * len(example.words), [Mark(*span) for span in asked]))
 
-    batch = on_device(collate(results, vocabulary))
-    outputs = zip(*(forward(network, batch) for network in networks), strict=True)
-    _, pooled, logits = (torch.stack(output).mean(dim=0) for output in outputs)
-    phrases, relations = (rounded(pooled[:, head].softmax(-1).cpu().numpy()) for head in (PHRASE, RELATION))
-    roles, separators = logits[..., ROLE].softmax(-1).cpu().numpy(), logits[..., SEPARATOR].sigmoid().cpu().numpy()
+    _, pooled, logits = forward(network, collate(results, vocabulary))
+    phrases, relations = (rounded(pooled[:, head].softmax(-1)) for head in (PHRASE, RELATION))
+    roles, separators = logits[..., ROLE].softmax(-1), logits[..., SEPARATOR].sigmoid()
     for number, (row, mark) in enumerate((row, mark) for row, result in enumerate(results) for mark in result.marks):
         mark.phrase, mark.relation = phrases[number], relations[number]
         causal = round(1 - relations[number][0], 2)

@@ -4,7 +4,6 @@ Its lower layers read a sentence once and propose connectives. Its upper layers 
 sentence again for each proposal, with that phrase marked, and classify it and tag its arguments.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -46,14 +45,16 @@ class Layer(nn.Module):
     def forward(self, hidden: Tensor, present: Tensor) -> Tensor:
         parts = self.attend(hidden).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         query, key, value = parts.unbind()
-        context = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        # On sentences this short, torch's fused attention trains slower on a CPU.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
+        context = scores.masked_fill(~present[:, None, None], -1e4).softmax(-1).to(value.dtype) @ value
         hidden = self.mix_norm(hidden + self.dropout(self.mix(context.transpose(1, 2).flatten(2))))
         change = self.shrink(functional.gelu(self.expand(hidden)))
         return self.shrink_norm(hidden + self.dropout(change))
 
 
 class Network(nn.Module):
-    """A BERT or RoBERTa encoder with a proposer in its middle and a classifier on top."""
+    """A BERT encoder with a proposer in its middle and a classifier on top."""
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -85,12 +86,11 @@ class Network(nn.Module):
             hidden = layer(hidden, present)
         return self.head_classifier(self.dropout(hidden))
 
-    def load_pretrained(self, checkpoint: Mapping[str, Tensor]) -> None:
-        """Take the embeddings and the lowest layers of a Hugging Face BERT or RoBERTa."""
-        given = {re.sub(r"^(ro)?berta?\.", "", name): value for name, value in checkpoint.items()}
+    def load_pretrained(self, given: Mapping[str, Tensor]) -> None:
+        """Take the embeddings and the lowest layers of a Hugging Face BERT."""
         state = {
             "pieces.weight": given["embeddings.word_embeddings.weight"],
-            "positions.weight": given["embeddings.position_embeddings.weight"][-POSITIONS:]
+            "positions.weight": given["embeddings.position_embeddings.weight"]
             + given["embeddings.token_type_embeddings.weight"][0],
         }
         sources = {

@@ -65,7 +65,8 @@ def fine_tune(
         for (words, span), label in marked
         if span[0] < span[1]
     ]
-    examples = opinions([example for example, _ in usable], [network], base.vocabulary)
+    groups = ([example for example, _ in usable[at : at + BATCH_SIZE]] for at in range(0, len(usable), BATCH_SIZE))
+    examples = [example for group in groups for example in opinions(group, network, base.vocabulary)]
     for example, (_, label) in zip(examples, usable, strict=True):
         given, *others = example.marks
         given.phrase = given.relation = TARGETS[label]

@@ -9,10 +9,11 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from altlexdb.models.hardware import DEVICE
 from altlexdb.progress import log, progress
 from altlexdb.tagging.bilstm import BiLstm
 from altlexdb.tagging.encoder import EncoderTagger
-from altlexdb.tagging.network import DEVICE, Features, Network
+from altlexdb.tagging.network import Features, Network
 from altlexdb.tagging.units import BEGIN, OUTSIDE, Passage, to_tags
 
 _UNREAD = -100

@@ -9,15 +9,8 @@ import torch
 from safetensors.torch import load, save
 from torch.nn.utils.rnn import pad_sequence
 
+from altlexdb.models.hardware import DEVICE, autocast
 from altlexdb.tagging.units import Passage, Span, Unit, cut_units, cut_windows, to_spans
-
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-# bfloat16 is two to three times faster where the hardware has it, and far slower elsewhere.
-_BFLOAT16 = (
-    torch.cuda.is_bf16_supported(including_emulation=False)
-    if DEVICE == "cuda"
-    else torch.cpu.get_capabilities().get("avx512_bf16", False)
-)
 
 _BATCH = 8
 
@@ -44,7 +37,7 @@ class Network(torch.nn.Module):
     def scores(self, windows: Sequence[Features], **options: Any) -> torch.Tensor:
         """The scores of one batch. Zero pads every feature."""
         batch = [pad_sequence(list(feature), batch_first=True).to(DEVICE) for feature in zip(*windows, strict=True)]
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=_BFLOAT16):
+        with autocast():
             return self(*batch, **options).float()
 
     def probabilities(self, windows: Sequence[Features], sizes: Sequence[int], **options: Any) -> list[np.ndarray]:

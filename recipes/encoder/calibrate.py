@@ -12,7 +12,7 @@ from altlexdb.models.encoder import CAUSAL, SETTINGS, Encoder, Link
 from altlexdb.models.encoder_fitting import UNKNOWN, Example
 from altlexdb.models.encoder_words import ROLES, WORD, words_under
 
-UNSCALED = {"proposal_threshold": 0.1, "phrase_scaling": [1, 0], "relation_scaling": [1, 0]}
+UNSCALED = {"proposal_threshold": 0.02, "phrase_scaling": [1, 0], "relation_scaling": [1, 0]}
 
 
 def phrase_scores(encoder: Encoder, dev: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:

@@ -15,7 +15,7 @@ from recipes.encoder.annotations import Annotated, Relation
 NOT_CAUSAL = re.compile(r"despite|(al)?though|even \w+|till|until|in spite of|while", re.I)
 CONDITION = re.compile(r"if|unless|until|too|enough|without|once|should|had|(require|need|necessar)\w*", re.I)
 LEADING = re.compile(r"((that|which|and|ha[sd]|have|is|are|was|were|been|may|[cw]ould|will) )+(?=\w)")
-UNMARKED = re.compile(r"\W*\b(after|when|following)\b", re.I)
+UNMARKED = re.compile(r"\W*\b(after|when|following|against)\b", re.I)
 SENTENCE = re.compile(r"\S.*?(?:(?<![A-Z][a-z])(?<![A-Z])[.?!]['\"]*(?=\s+\W*[A-Z])|\n\s*\n|\Z)", re.S)
 
 
@@ -65,7 +65,7 @@ def with_connectives(sentence: Annotated) -> Annotated:
     text, kept = sentence.text, []
     for relation in sentence.relations:
         if not relation.connective and relation.cause:
-            # The corpus marks no signal where a temporal word carries the relation.
+            # The corpus marks no signal where a temporal word or "against" carries the relation.
             start = relation.cause[0][0]
             before = text.rfind(" ", 0, max(start - 1, 0)) + 1
             if word := UNMARKED.match(text, before) or UNMARKED.match(text, start):

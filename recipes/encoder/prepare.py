@@ -1,4 +1,4 @@
-"""Gathers the labelled examples and the unlabelled sentences, and cleans the distant labels."""
+"""Gathers the labelled examples, and cleans the distant labels."""
 
 import csv
 import random
@@ -12,7 +12,7 @@ from altlexdb.models.encoder_fitting import TARGETS, UNKNOWN, Example, Mark
 from altlexdb.models.encoder_words import LABELS, MAX_WORDS, WORD, words_around
 from recipes.encoder import corpora, written
 from recipes.encoder.annotations import Annotated, Relation, exact_print, example, fingerprint, held_out
-from recipes.encoder.variations import reworded, spliced
+from recipes.encoder.variations import reworded
 
 NEWS = Path("causal_spans/news/train_subtask2_grouped.csv")
 RANGE = re.compile(r"(\d+)-(\d+)")
@@ -47,16 +47,6 @@ def given(text: str, start: int, end: int) -> Example:
     """A sentence of which nothing is known yet, with one marked phrase."""
     words, (first, last) = words_around(text, start, end)
     return Example(words, [UNKNOWN] * len(words), [Mark(first, last)] if first < last else [])
-
-
-def published(data: Path) -> Iterator[Example]:
-    """Each side of the published pairs, with its distant label as it stands."""
-    for label, *row in corpora.altlex(data, "train_bootstrapped"):
-        for side in (row[:3], row[3:]):
-            item = given(*corpora.joined(*side))
-            for mark in item.marks:
-                mark.phrase = TARGETS["causal" if label == "1" else "none"]
-                yield item
 
 
 def distant(data: Path) -> Iterator[Example]:
@@ -118,7 +108,7 @@ def corrected(sentences: dict[str, str]) -> Iterator[Annotated]:
 
 
 def prepare(data: Path) -> dict[str, list[Example]]:
-    """The examples by source. `pool` is the text that the teachers will label."""
+    """The examples by source. No sentence of dev or gold is among those for training."""
     dev, gold = corpora.altlex(data, "dev"), corpora.altlex(data, "gold")
     reserved = {fingerprint(" ".join(row[:3])) for row in dev + gold}
 
@@ -153,20 +143,9 @@ def prepare(data: Path) -> dict[str, list[Example]]:
         "causal": [item for item in labelled if item.marks[0].phrase != TARGETS["none"]],
         "noncausal": [item for item in labelled if item.marks[0].phrase == TARGETS["none"]][::4],
         "quiet": [Example(words, [0.0] * len(words)) for words in random.Random(0).sample(quiet, 9000)],
-        "pool": list(pool.values()),
         "dev": [given(*corpora.joined(*row[:3])) for row in dev],
     }
-    raw = [item for item in published(data) if fingerprint(" ".join(item.words)) not in reserved]
-    sources["published causal"] = [item for item in raw if item.marks[0].phrase != TARGETS["none"]]
-    sources["published noncausal"] = [item for item in raw if item.marks[0].phrase == TARGETS["none"]]
-    draw = random.Random(0)
-    sources["reworded"] = list(reworded(sources["causal"], 15_000, draw))
-    variations = [
-        *spliced(sources["news"], 50_000, draw),
-        *spliced(sources["written"] + sources["because"] + sources["causal"][::10], 25_000, draw),
-        *(item.words for item in sources["reworded"]),
-    ]
-    sources["pool"] += [Example(list(words), [UNKNOWN] * len(words)) for words in dict.fromkeys(map(tuple, variations))]
+    sources["reworded"] = list(reworded(sources["causal"], 15_000, random.Random(0)))
     for item, row in zip(sources["dev"], dev, strict=True):
         item.marks[0].phrase = TARGETS[LABELS[int(row[3])]]
     return {name: [item for item in examples if 0 < len(item.words) <= MAX_WORDS] for name, examples in sources.items()}

@@ -1,27 +1,14 @@
-"""New sentences for the teachers to label. The student needs far more news and rare verbs than there are."""
+"""Puts rare causal verbs into real sentences, since the published pairs have only a few common ones."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from altlexdb.models.encoder_fitting import TARGETS, UNKNOWN, Example, Mark
 from recipes.encoder.written import KIT, forms
 
 
-def spliced(examples: Sequence[Example], count: int, draw: random.Random) -> Iterator[list[str]]:
-    """The start of one sentence and the end of another, joined at a word that both have."""
-    places = defaultdict(list)
-    for item in examples:
-        for place, word in enumerate(item.words):
-            places[word].append((item.words, place))
-    for item in draw.choices(examples, k=count):
-        place = draw.randrange(len(item.words))
-        other, start = draw.choice(places[item.words[place]])
-        yield item.words[:place] + other[start:]
-
-
 def reworded(examples: Sequence[Example], count: int, draw: random.Random) -> Iterator[Example]:
-    """Sentences whose common causal verb gives way to another in the same form: a rarer one, or one that is not causal."""
+    """Sentences whose causal verb gives way to another in the same form, which may not be causal."""
     common = {form: number for verb in ("cause", "lead to", "result in") for number, form in enumerate(forms(verb))}
     labels = dict.fromkeys(KIT["verbs"].split() + KIT["phrasal verbs"], "result")
     labels |= dict.fromkeys(KIT["reversed verbs"], "reason") | dict.fromkeys(KIT["plain verbs"].split(), "none")
