@@ -11,8 +11,9 @@ create or replace macro concept(phrase) as nullif(
         .regexp_replace(
             '(ss|us|is|ics|ous|\bas|\bhas|\bwas|''s|’s|\b(diabetes|measles|mumps|herpes|rabies|scabies|rickets|shingles|aids'
             || '|sars|species|series|news|lens|gas|bias|chaos|pancreas|faeces|feces|caries|means|states|arms|goods|does|mars))$', '\1|')
+        .regexp_replace('\b(calorie|cookie|movie)s$', '\1')
         .regexp_replace('(\w\w)ies$', '\1y')
-        .regexp_replace('(ss|sh|tch|rch|nch|x|virus|\bgas)es$|([a-z]{3})s$', '\1\2')
+        .regexp_replace('(ss|sh|tch|rch|nch|[eo]ach|x|\w\w[^h]o|virus|\bgas|\bbus)es$|([a-z]{3})s$', '\1\2')
         .regexp_replace('\|$', ''),
     ''
 );

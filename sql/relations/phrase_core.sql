@@ -31,6 +31,13 @@ create or replace macro phrase_core(phrase) as (
             and not (is_prefix and regexp_matches(
                 lowered[skipped + length(affix) + 1 :], '^(than|of|in|to|by|from|for|with|on|at|against|and|or|as)\b'
             ))
+            -- Nor may the first word only name a kind: "lower back pain", "cured meat", "a block party", "trade deficit".
+            and not regexp_matches(
+                lowered[skipped + 1 :],
+                '^(low(er)? (back|limbs?|legs?|jaw|lip|body|extremit\w+|abdom\w+|respiratory|urinary|house|court|class(es)?|tides?)'
+                || '|cured|treated|banned|prohibited|protected|disabled|less \w+ed|block|blunt|combat|cut|stop'
+                || '|(trade|budget|fiscal) deficit)\b'
+            )
             -- "X loss" wraps a short name, not a clause that happens to end so, and a title is left whole.
             and (is_prefix or len(string_split(text[skipped + 1 : length(text) - length(affix)], ' ')) <= 3)
             and not regexp_matches(text[skipped + 1 :], '^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}')

@@ -19,7 +19,18 @@ with parted as (
 select
     * exclude (lead, rest),
     ' ' || one_line(lower(
-        translate(left(sentence, lead), '|’', ' ''') || ' | ' || connective
-    ).regexp_replace('\([^()|]*\)', '', 'g').regexp_replace('([,;:])', ' \1 ', 'g')) as before,
+        -- The month, the name and the tin are no modals.
+        (translate(left(sentence, lead), '|’', ' ''') || ' | ' || connective)
+            .regexp_replace('(\w )May\b([ |]*[^ |A-Z])|(\w )can( +\| \w*[^e]ed\b)', '\1\3noun\2\4', 'g')
+    )
+        -- Asides go, and so do the denials that affirm: "no doubt", "nobody denies".
+        .regexp_replace(
+            '\([^()|]*\)|\b(no|little|without( a| any)?|beyond) (doubt|wonder|question)\b'
+            || '|\b(nobody|no one|few|\w*not|\w+n''t)( can| could| would| be)? (den(y|ies|ied)|doubt(s|ed)?)\b', '', 'g'
+        )
+        -- These end like adverbs, which a cue may reach across.
+        .regexp_replace('\b(fl|repl|appl|suppl|compl|rel|multipl|famil|jul|ital)y\b', '\1i', 'g')
+        .regexp_replace('([,;:])', ' \1 ', 'g')
+    ) as before,
     ' ' || one_line(lower(rest)) as after
 from parted;
