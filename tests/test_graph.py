@@ -98,7 +98,7 @@ def test_title_labels_are_scored_against_the_crowd(ingest, rows):
     ("phrase", "node"),
     [("The Allergies", "allergy"), ("diabetes", "diabetes"), ("stress", "stress"), ("viruses (sic)", "virus"),
      ("mosquitoes", "mosquito"), ("horseshoes", "horseshoe"), ("beaches", "beach"), ("calories", "calorie"),
-     ("headaches", "headache"), ("these", None), ("They", None), ("血小板", "血小板")],
+     ("was a candle", "candle"), ("headaches", "headache"), ("these", None), ("They", None), ("血小板", "血小板")],
 )  # fmt: skip
 def test_concepts(rows, phrase, node):
     assert rows("select concept(?)", phrase) == [(node,)]

@@ -3,7 +3,9 @@
 create or replace macro concept(phrase) as nullif(
     one_line(lower(nfc_normalize(phrase)).regexp_replace('\([^()]*\)|\[[^\[\]]*\]|["“”]', '', 'g'))
         .regexp_replace('^[^\pL\pN$€£#]+|[\s.,;:!?''’(]+$', '', 'g')
-        .regexp_replace('^((an?|the|this|these|those|such|some|any|its|their|his|her|our|my|your|both|either|to|that|and|or) )+', '')
+        .regexp_replace(
+            '^((an?|the|this|these|those|such|some|any|its|their|his|her|our|my|your|both|n?either|to|that|and|or'
+            || '|was|were|are|is (an?|the)) )+', '')
         .regexp_replace(
             '^(i|me|we|us|you|he|him|she|her|it|they|them|this|that|these|those|which|who|whom|what|one|some|others?|both'
             || '|each|either|all|many|such|there|(some|any|every)(thing|one|body)|\w+sel(f|ves)|an?|the|so|do(ing)? so)$', '')

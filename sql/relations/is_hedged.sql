@@ -12,7 +12,9 @@ create or replace macro is_hedged(before, after) as (
     -- A correlation only suggests a cause.
     or regexp_matches(before, '\|.*\b(associat|correlat|linked|related|predict)')
     -- A modal that reaches a second, uninflected verb: "may damage the liver and cause jaundice".
-    or regexp_matches(before, '\b(may|might|could|can|would)\b[^;:]*\b(and|or)( even| also| thus| \w+ly)? \| \w*([^sdg\W]|ead|ing about)\b')
+    or regexp_matches(
+        before, '\b(may|might|could|can|would)\b[^;:]*\b(and|or)( even| also| thus| \w+ly)? \| \w*([^sdg\W]|ead|ing about)\b'
+    )
     -- A clause that is supposed or in doubt.
     or regexp_matches(
         before,

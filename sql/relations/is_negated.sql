@@ -3,7 +3,9 @@
 create or replace macro is_negated(before, after) as (
     not regexp_matches(before, '(not|n''t) (the )?(only|just|merely|simply|sole(ly)?|least)( \w+){0,2} \|')
     and (
-        governs_connective(before, '\b(not|never|cannot|neither|nor|no|no longer|rarely|hardly|without|unable|unlikely|ruled out)|n''t')
+        governs_connective(
+            before, '\b(not|never|cannot|neither|nor|no|no longer|rarely|hardly|without|unable|unlikely|ruled out)|n''t'
+        )
             -- Before a clause's connective, any other word ends the effect: "he did not appear because he was ill".
             and (
                 not regexp_matches(before, '\| (because|due|owing|as|since|so|thanks|thus|therefore|hence|consequently)\b')
@@ -19,12 +21,14 @@ create or replace macro is_negated(before, after) as (
         -- A denial that reaches a second, uninflected verb: "do not cause autism or lead to asthma".
         or regexp_matches(before, '(\b(do|does|did|will|can) ?not|n''t)\b[^,;:]* n?or \| \w*([^sdg\W]|ead)\b')
         -- A negative subject: "no study found that X causes Y", "neither X nor Y causes Z", "nothing causes it".
-        or regexp_matches(before, '\bno (\w+ ){0,2}(evidence|proof|indication|stud(y|ies)|data|(link|signs?|reason)( \w+){0,2} that)\b[^,;:]* \|')
+        or regexp_matches(
+            before, '\bno (\w+ ){0,2}(evidence|proof|indication|stud(y|ies)|data|(link|signs?|reason)( \w+){0,2} that)\b[^,;:]* \|'
+        )
             and not regexp_matches(before, '\| (because|as|since|so|thus|therefore|hence|consequently)\b')
         or regexp_matches(
             before,
-            '((\bnot|n''t|\bnever|\bnobody|\bno one)( \w+)? (true|the case|mean|prove[dn]?|show(n|ed)?|find|found|believes?|thinks?)'
-            || '|\b(false|untrue|myth|misconception|unlikely|denie[sd]|deny|(disprove|refute)[sd]?)) that\b[^,;:]* \|'
+            '((\bnot|n''t|\bnever|\bnobody|\bno one)( \w+)? (true|the case|mean|prove[dn]?|show(n|ed)?|find|found'
+            || '|believes?|thinks?)|\b(false|untrue|myth|misconception|unlikely|denie[sd]|deny|(disprove|refute)[sd]?)) that\b[^,;:]* \|'
         )
         -- A verdict that follows: "the claim that X causes Y is false".
         or regexp_matches(before, '\b(claim|idea|belief|notion|theory) that\b[^,;:]* \|')
