@@ -14,7 +14,7 @@ BRIEF = ("document", "cause", "connective", "effect", "polarity", "negated", "he
 
 def detect(
     paths: Annotated[
-        list[Path] | None, Argument(metavar="[PATH...]", help="Files, folders or zip files; - is standard input.")
+        list[Path] | None, Argument(metavar="PATH", help="Files, folders or zip files; - is standard input.")
     ] = None,
     corpus: Annotated[
         str | None, Option("--corpus", help="The corpus to add the paths to (default: default), or else to read.")
