@@ -156,7 +156,7 @@ def _bias(weight: float) -> pl.DataFrame:
     return pl.DataFrame({"feature_group": "bias", "feature": "bias", "weight": float(weight)})
 
 
-def _model(problem: Problem, recipe: Recipe, weights: pl.DataFrame, settings: dict[str, object]) -> LinearModel:
+def _model(problem: Problem, recipe: Recipe, weights: pl.DataFrame, settings: dict[str, Any]) -> LinearModel:
     # The bias stays even at zero: it gives every span a score.
     weights = weights.filter((pl.col("weight") != 0) | (pl.col("feature") == "bias"))
     return LinearModel(

@@ -85,7 +85,7 @@ def train_tagger(
 
 def default_encoder(texts: pl.Series) -> str:
     """Judged by the script, since unparsed text is recorded as English unless the user says otherwise."""
-    foreign = texts.str.count_matches(r"[^\x00-\x7f]").sum() / texts.str.len_chars().sum()
+    foreign = int(texts.str.count_matches(r"[^\x00-\x7f]").sum()) / int(texts.str.len_chars().sum())
     return MULTILINGUAL_ENCODER if foreign > 0.02 else ENGLISH_ENCODER
 
 

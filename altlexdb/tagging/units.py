@@ -103,7 +103,7 @@ def to_spans(units: Sequence[Unit], probabilities: np.ndarray, labels: Sequence[
         continues &= np.append(False, marked[:-1])
         firsts = np.flatnonzero(marked & ~continues)
         lasts = np.flatnonzero(marked & ~np.append(continues[1:], False))
-        for first, last in zip(firsts, lasts, strict=True):
+        for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
             words = [unit for unit in units[first : last + 1] if unit.text != LINE_BREAK]
             if words:
                 spans.append(Span(label, words[0].start, words[-1].end, float(within[first : last + 1].mean())))
