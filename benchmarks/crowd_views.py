@@ -1,4 +1,4 @@
-"""Every crowd view on a million spans and a million judgments, and on a small corpus beside them."""
+"""Every crowd view on a million spans and judgments at scale 10, and on a small corpus beside them."""
 
 import altlexdb
 from benchmarks.harness import Bench
@@ -82,6 +82,6 @@ def _build(bench: Bench) -> None:
     spans, judgments = altlexdb.sql(
         "select (select count(*) from crowd_spans), (select count(*) from judgments)", db=bench.db
     ).row(0)
-    size = 1_000_000 * bench.scale
+    size = 100_000 * bench.scale
     script = _MULTIPLY.format(copies=size // (4 * spans) + 1, judgment_copies=size // judgments)
     altlexdb.sql(script, write=True, db=bench.db)

@@ -1,4 +1,4 @@
-"""`find` on 10 million tokens, beside spaCy's Matcher over the same parses."""
+"""`find` on 10 million tokens at scale 10, beside spaCy's Matcher over the same parses."""
 
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from altlexdb.store.connection import reading, writing
 from altlexdb.store.rows import scalar
 from benchmarks.harness import Bench
 
-TOKENS = 10_000_000
+TOKENS = 1_000_000
 PATTERNS = {
     '[lemma="lead"] "to" [pos="DET"]': [{"LEMMA": "lead"}, {"ORTH": "to"}, {"POS": "DET"}],
     '"the" [] "of"': [{"ORTH": "the"}, {}, {"ORTH": "of"}],
@@ -32,7 +32,7 @@ def run(bench: Bench) -> None:
     altlexdb.ingest_text(bench.data / "wiki_pairs" / "english.jsonl", "small", db=bench.db)
     copies = replicate(bench.db, TOKENS * bench.scale)
     bench.record("tokens", altlexdb.sql("select count(*) from tokens", db=bench.db).item())
-    peer = _Peer(bench.db, copies) if bench.peers and bench.scale == 1 else None
+    peer = _Peer(bench.db, copies) if bench.peers else None
     altlexdb.find('"warm-up"', db=bench.db)
     for pattern, rule in PATTERNS.items():
         name = "`" + pattern.replace("|", r"\|") + "`"
