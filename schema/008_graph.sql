@@ -35,21 +35,25 @@ select unnest([
     'increase X', 'likelihood of X', 'more X', 'rise in X', 'risk for X', 'risk of X', 'X to increase', 'X to rise'
 ]), false;
 
--- A cache of each corpus's edges. It is read only while its fingerprint matches; read causal_edges instead.
-create table cached_edges (
+-- A cache of each corpus's statements. It is read only while its fingerprint matches; read causal_statements instead.
+create table cached_statements (
     corpus varchar not null, -- The corpus's name.
+    document_id bigint not null, -- The document's internal id.
+    source varchar not null, -- model, crowd or expert.
     cause varchar not null, -- The normalised cause.
     effect varchar not null, -- The normalised effect.
     polarity varchar not null, -- promotes or suppresses.
-    support bigint not null -- How many statements say so.
+    start_char integer not null, -- Where the connective or the marked span starts in the document's text.
+    hedged boolean not null, -- Whether the sentence gives it as possible or supposed.
+    probability double -- The model's probability that the connective is causal.
 );
 
--- What each corpus's cached edges were computed from.
+-- What each corpus's cached statements were computed from.
 create table edge_caches (
     corpus varchar not null, -- The corpus's name.
     fingerprint varchar not null -- A digest of its relations, its spans, the polarity rules and the views.
 );
 
 insert into table_references values
-    ('cached_edges', 'corpus', 'corpora', 'corpus', null),
+    ('cached_statements', 'document_id', 'documents', 'document_id', null),
     ('edge_caches', 'corpus', 'corpora', 'corpus', null);

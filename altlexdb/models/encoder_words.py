@@ -26,6 +26,9 @@ PIECES_PER_WORD = 4
 # Pieces further than this from the marked phrase share one embedding on each side.
 REACH = 12
 
+# An argument grows by the words that have at least this probability of belonging to it.
+WORTH_INCLUDING = 0.25
+
 # The classifier's ten outputs for each piece. Phrases and relations are none, reason or result;
 # roles are none, cause or effect; a separator stands between two conjuncts of an argument.
 PHRASE, RELATION, ROLE, SEPARATOR = slice(0, 3), slice(3, 6), slice(6, 9), 9
@@ -104,7 +107,7 @@ def best_span(gains: np.ndarray) -> Span | None:
 
 def argument_spans(roles: np.ndarray, separators: np.ndarray, connective: Span) -> dict[str, list[Span]]:
     """The conjuncts of the cause and of the effect. The two never overlap."""
-    gains = roles - 0.4
+    gains = roles - WORTH_INCLUDING
     found = {}
     for role in sorted((1, 2), key=lambda role: -roles[:, role].max()):
         if span := best_span(gains[:, role]):
