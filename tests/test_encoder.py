@@ -73,6 +73,16 @@ def test_the_best_span_matches_a_search_of_all_spans(gains):
     assert (sum(gains[slice(*span)]) if span else 0) == best
 
 
+@pytest.mark.parametrize(
+    ("marked", "kept"),
+    [(", and | the wind , | blew", "the wind"), ("| and ice ( thin | ) broke", "ice ( thin )"), ("| and | so", "and")],
+)
+def test_an_argument_loses_its_loose_edges(marked, kept):
+    before, inside, after = map(str.split, marked.split("|"))
+    words = before + inside + after
+    assert " ".join(words[slice(*reading.tidied(words, len(before), len(before + inside)))]) == kept
+
+
 def test_calibration_scales_the_causal_odds_and_keeps_the_direction():
     # Odds of 4 to 1, square-rooted, are 2 to 1.
     assert calibrated(np.log([1, 3, 1]), 0.5, 0) == pytest.approx([1 / 3, 1 / 2, 1 / 6])

@@ -21,7 +21,8 @@ def write(con: Connection, rows: duckdb.DuckDBPyRelation, path: Path) -> None:
     if not scalar(con, "select count(*) from chosen_labels"):
         raise AltlexError("there are no distant labels to export; run `altlexdb mine CORPUS` first")
     lines = con.sql(
-        "select line from training_lines('chosen_labels') order by corpus, pair_number, source_position, target_position"
+        "select line from training_lines('chosen_labels') "
+        "order by corpus, pair_number, source_position, target_position"
     )
     with path.open("w", encoding="utf-8", newline="") as file:
         file.writelines(f"{line}\r\n" for (line,) in lines.iter_rows())

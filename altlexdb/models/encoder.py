@@ -143,7 +143,8 @@ class Encoder:
         def characters(first: int, last: int) -> Span:
             return offsets[first][0], offsets[last - 1][1]
 
-        hidden, firsts, scores = self._read([text[start:end] for start, end in offsets])
+        words = [text[start:end] for start, end in offsets]
+        hidden, firsts, scores = self._read(words)
         links = []
         for first, last in reading.proposed_spans(scores, self.settings["proposal_threshold"]):
             if first not in owned:
@@ -155,7 +156,9 @@ class Encoder:
             if probability >= CAUSAL:
                 roles, separators = logits[:, reading.ROLE], logits[:, reading.SEPARATOR]
                 spans = reading.argument_spans(softmax(roles), sigmoid(separators), (first, last))
-                arguments = {role: [characters(*span) for span in spans[role]] for role in spans}
+                arguments = {
+                    role: [characters(*reading.tidied(words, *span)) for span in spans[role]] for role in spans
+                }
             direction = "reason" if reason > result else "result"
             links.append(Link(*characters(first, last), probability, direction, arguments))
         return links

@@ -36,6 +36,9 @@ OUTPUTS = 10
 LABELS = ("none", "reason", "result")
 ROLES = ("none", "cause", "effect")
 
+_LOOSE_START = {",", ";", ":", ")", "and", "or", "but", "nor", "neither", "by"}
+_LOOSE_END = {",", ";", ":", "(", "and", "or", "but", "which", "is", "are", "was", "were"}
+
 
 class Vocabulary:
     """Turns words into the pieces of a pretrained encoder."""
@@ -119,3 +122,14 @@ def argument_spans(roles: np.ndarray, separators: np.ndarray, connective: Span) 
             conjuncts = runs(separators[start:end] < 0.5) or [(0, end - start)]
             found[ROLES[role]] = [(start + first, start + last) for first, last in conjuncts]
     return found
+
+
+def tidied(words: Sequence[str], start: int, end: int) -> Span:
+    """An argument without the joining words at its edges, and with its closing bracket or quote."""
+    while start < end - 1 and words[start] in _LOOSE_START:
+        start += 1
+    while start < end - 1 and words[end - 1] in _LOOSE_END:
+        end -= 1
+    inside = words[start:end]
+    unclosed = {")": inside.count("(") > inside.count(")"), '"': inside.count('"') % 2 == 1}
+    return start, end + (end < len(words) and unclosed.get(words[end], False))

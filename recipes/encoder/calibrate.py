@@ -13,8 +13,6 @@ from altlexdb.models.encoder_fitting import UNKNOWN, Example
 from altlexdb.models.encoder_words import ROLES, WORD, words_under
 
 UNSCALED = {"proposal_threshold": 0.02, "phrase_scaling": [1, 0], "relation_scaling": [1, 0]}
-# F1 peaks near a probability of 0.4. This weight on true relations moves that point to 0.5, where rows start.
-RELATION_WEIGHT = 1.5
 
 
 def phrase_scores(encoder: Encoder, dev: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
@@ -52,16 +50,15 @@ def relation_scores(results: Sequence[tuple[Example, list[Link]]]) -> tuple[np.n
     return np.array([score for score, _ in pairs]), np.array([truth for _, truth in pairs])
 
 
-def platt(probabilities: np.ndarray, truths: np.ndarray, weight: float = 1) -> list[float]:
-    logits = logit(probabilities.clip(1e-4, 1 - 1e-4))[:, None]
-    model = LogisticRegression(C=100, class_weight={True: weight}).fit(logits, truths)
+def platt(probabilities: np.ndarray, truths: np.ndarray) -> list[float]:
+    model = LogisticRegression(C=100).fit(logit(probabilities.clip(1e-4, 1 - 1e-4))[:, None], truths)
     return [round(float(model.coef_[0, 0]), 3), round(float(model.intercept_[0]), 3)]
 
 
 def calibrate(encoder: Encoder, dev: Sequence[Example], held: Sequence[Example]) -> Encoder:
     settings = encoder.settings | {
         "phrase_scaling": platt(*phrase_scores(encoder, dev)),
-        "relation_scaling": platt(*relation_scores(found(encoder, held)), RELATION_WEIGHT),
+        "relation_scaling": platt(*relation_scores(found(encoder, held))),
     }
     return Encoder(encoder.files | {SETTINGS: json.dumps(settings, indent=1).encode()})
 
