@@ -163,7 +163,8 @@ def span_counts(predicted: list[Relation], annotated: list[Relation]) -> np.ndar
 
 def sciclaim(bench: Bench) -> None:
     paths = sorted((bench.data / "causal_spans" / "sciclaim").glob("*_*.json"))
-    claims = [claim for path in paths for claim in json.loads(path.read_text())]
+    # Half of the claims come only as tokens.
+    claims = [{"text": " ".join(claim["tokens"])} | claim for path in paths for claim in json.loads(path.read_text())]
     relations = detected(bench, "sciclaim", (claim["text"] for claim in claims))
     relations = relations.drop_nulls(["cause_start", "effect_start"])
     signs = {"q+": "promotes", "q-": "suppresses"}

@@ -13,6 +13,8 @@ select unnest(string_split(
     || 'downregulate down-regulate ease eliminate eradicate halt hamper hinder impair impede inactivate inhibit kill '
     || 'lessen limit lower minimise minimize mitigate neutralise neutralize obstruct preclude prevent prohibit protect '
     || 'reduce relieve remove repress restrain restrict retard shorten shrink slow stifle stop suppress thwart treat '
+    || 'abrogate compromise cripple damage degrade depress devastate erode forestall harm jeopardise '
+    || 'jeopardize offset ruin '
     || 'undermine weaken low less fewer insufficient inadequate', ' '
 )) || ' X';
 

@@ -112,7 +112,7 @@ def test_fine_tuning_teaches_detect_a_new_connective_and_keeps_the_old(ingest, d
     ]
     (db.parent / "labels.tsv").write_text("\n".join(["before\taltlex\tafter\tlabel", *lines]))
     altlexdb.ingest_altlex("labels.tsv", "labels")
-    altlexdb.train_connectives("labels", name="mine", kind="encoder", epochs=10)
+    altlexdb.train_connectives("labels", name="mine", kind="encoder")
     ingest({"new": "Snow rhymes with slush.", "old": "We left because of the rain."})
     assert altlexdb.detect(corpus="c")["connective"].to_list() == ["because of"]
     assert altlexdb.detect(corpus="c", model="mine")["connective"].to_list() == ["rhymes with", "because of"]

@@ -82,6 +82,12 @@ SIGNS = {
     "[Lifting] <causes> {lower back pain}.": ("Lifting", "lower back pain", "promotes"),
     "[Cured meat] <causes> {cancer}.": ("Cured meat", "cancer", "promotes"),
     "[The block party] <caused> {noise}.": ("The block party", "noise", "promotes"),
+    "[Tea] is inversely <associated with> {gout}.": ("Tea", "gout", "suppresses"),
+    "[Fibre] has a <protective effect on> {polyps}.": ("Fibre", "polyps", "suppresses"),
+    "[Negative press] <caused> {a boycott}.": ("Negative press", "a boycott", "promotes"),
+    "[Imports] <drive down> {wages}.": ("Imports", "wages", "suppresses"),
+    "[Hail] <damaged> {the vines}.": ("Hail", "the vines", "suppresses"),
+    "[Hail] <caused> {damage worth millions}.": ("Hail", "damage worth millions", "promotes"),
     "[Rain] <caused> {prices to fall}.": ("Rain", "prices", "suppresses"),
 }
 ARGUMENTS = {

@@ -22,8 +22,8 @@ EMBEDDING_LEVELS = 127
 class Graph:
     """An ONNX graph under construction. Each method adds nodes and returns their output's name."""
 
-    def __init__(self, weights: Mapping[str, np.ndarray], shape: Shape) -> None:
-        self.weights, self.shape = weights, shape
+    def __init__(self, weights: Mapping[str, np.ndarray], shape: Shape, dither: bool) -> None:
+        self.weights, self.shape, self.dither = weights, shape, dither
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -40,7 +40,8 @@ class Graph:
     def quantised(self, name: str, levels: int) -> tuple[np.ndarray, np.ndarray]:
         weight = self.weights[f"{name}.weight"]
         scale = np.maximum(np.abs(weight).max(axis=1), 1e-8) / levels
-        return np.round(weight / scale[:, None]).astype(np.int8), scale
+        noise = np.random.default_rng(0).uniform(-0.499, 0.499, weight.shape) if self.dither else 0
+        return np.round(weight / scale[:, None] + noise).astype(np.int8), scale
 
     def embedding(self, name: str, ids: str) -> str:
         steps, scale = self.quantised(name, EMBEDDING_LEVELS)
@@ -83,15 +84,18 @@ class Graph:
         return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 
 
-def write_graphs(weights: Mapping[str, np.ndarray], shape: Shape) -> dict[str, bytes]:
-    """The proposer and the classifier. Each takes one sentence, so neither needs padding."""
-    lower = Graph(weights, shape)
+def write_graphs(weights: Mapping[str, np.ndarray], shape: Shape, dither: bool) -> dict[str, bytes]:
+    """The proposer and the classifier. Each takes one sentence, so neither needs padding.
+
+    Weights that were quantised before need `dither`: plain rounding would undo any change below half a step.
+    """
+    lower = Graph(weights, shape, dither)
     embedded = lower.embedding("pieces", "ids"), lower.embedding("positions", "positions")
     hidden = lower.layers(range(shape.shared), lower.add_and_norm("norm", *embedded))
     features = lower.node("Gelu", lower.linear("head_hidden", hidden), domain=FUSED)
     scores = lower.node("Sigmoid", lower.linear("head_proposer", features))
 
-    upper = Graph(weights, shape)
+    upper = Graph(weights, shape, dither)
     marked = upper.node("Add", "hidden", upper.embedding("head_places", "places"))
     top = upper.layers(range(shape.shared, shape.layers), marked)
     logits = upper.linear("head_classifier", top)

@@ -1,6 +1,7 @@
 """Fine-tune the shipped encoder on a user's labels."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -13,17 +14,19 @@ from altlexdb.progress import progress
 if TYPE_CHECKING:
     from altlexdb.models.encoder_network import Network
 
-RATE = 5e-5
+RATE = 1e-4
 BATCH_SIZE = 16
+# A few labels are repeated up to this many steps, or they would leave the model as it was.
+FEWEST_STEPS = 40
 
 
-def exported(network: "Network", tokenizer: bytes, settings: Mapping[str, Any]) -> Encoder:
+def exported(network: "Network", tokenizer: bytes, settings: Mapping[str, Any], dither: bool = False) -> Encoder:
     """A trained network as a model that runs without torch."""
     from altlexdb.models.encoder_graphs import write_graphs
 
     weights = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
     described = json.dumps({**settings, "shape": asdict(network.shape)}, indent=1).encode()
-    return Encoder({**write_graphs(weights, network.shape), TOKENIZER: tokenizer, SETTINGS: described})
+    return Encoder({**write_graphs(weights, network.shape, dither), TOKENIZER: tokenizer, SETTINGS: described})
 
 
 def restored(encoder: Encoder) -> "Network":
@@ -72,9 +75,11 @@ def fine_tune(
         given.phrase = given.relation = TARGETS[label]
         example.marks = [given, *(mark for mark in others if mark.end <= given.start or mark.start >= given.end)]
         example.proposals[given.start : given.end] = [float(label != "none")] * (given.end - given.start)
-    with progress("fine-tuning", epochs * -(-len(examples) // BATCH_SIZE), "steps") as bar:
+    steps = math.ceil(len(examples) / BATCH_SIZE)
+    epochs = max(epochs, math.ceil(FEWEST_STEPS / steps))
+    with progress("fine-tuning", epochs * steps, "steps") as bar:
         for _ in fit(network, base.vocabulary, [examples] * epochs, rate=RATE, batch_size=BATCH_SIZE, seed=seed):
             bar.update()
     # The shipped model's calibration does not hold for other weights.
     settings = base.settings | {"phrase_scaling": [1, 0], "relation_scaling": [1, 0]}
-    return exported(network, base.files[TOKENIZER], settings)
+    return exported(network, base.files[TOKENIZER], settings, dither=True)

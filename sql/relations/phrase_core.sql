@@ -36,6 +36,7 @@ create or replace macro phrase_core(phrase) as (
                 lowered[skipped + 1 :],
                 '^(low(er)? (back|limbs?|legs?|jaw|lip|body|extremit\w+|abdom\w+|respiratory|urinary|house|court|class(es)?|tides?)'
                 || '|cured|treated|banned|prohibited|protected|disabled|less \w+ed|block|blunt|combat|cut|stop'
+                || '|damages?|harms?|offsets?|compromises?|depressed|ruins?|devastating'
                 || '|(trade|budget|fiscal) deficit)\b'
             )
             -- "X loss" wraps a short name, not a clause that happens to end so, and a title is left whole.

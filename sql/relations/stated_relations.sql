@@ -24,7 +24,7 @@ with joined as (
         effect.start_char as effect_offset,
         phrase_core(cause.text) as cause_core,
         phrase_core(effect.text) as effect_core,
-        connective_suppresses(relation.connective) as suppresses,
+        connective_suppresses(relation.connective) <> is_inverted(before) as suppresses,
         governs_connective(before, '\bfail(s|ed|ing|ure)? to') or regexp_matches(before, '\| fail\w* to\b') as fails
     from relation_contexts(found) as relation
     join documents using (document_id)
