@@ -38,9 +38,10 @@ def run(bench: Bench) -> None:
     load(bench, "ner")
     for kind, documents in zip(KINDS, (100 * bench.scale, 15 * bench.scale), strict=True):
         name = f"train tagger, {kind}, one epoch of up to {documents} articles"
-        bench.cli(name, "train", "tagger", "ner", "--kind", kind, "--name", kind, "--epochs", 1, "--limit", documents)
-        bench.call(f"evaluate, {kind}, 39 articles", partial(altlexdb.evaluate, "ner", kind, db=bench.db))
-    bench.cli("tag, bilstm, the other 160 articles", "tag", "ner", "--model", "bilstm")
+        model = f"ner-{kind}"
+        bench.cli(name, "train", "tagger", "ner", "--kind", kind, "--name", model, "--epochs", 1, "--limit", documents)
+        bench.call(f"evaluate, {kind}, 39 articles", partial(altlexdb.evaluate, "ner", model, db=bench.db))
+    bench.cli("tag, bilstm, the other 160 articles", "tag", "ner", "--model", "ner-bilstm")
     bench.sql("score both taggers' spans", "from expert_agreement where source = 'model'")
 
 
