@@ -78,7 +78,7 @@ def resume_set(inbox: Inbox, set_id: str) -> Row:
 
 
 def _resume_quiz(inbox: Inbox, quiz: Row, session: str) -> Row:
-    """A worker has one quiz. Once abandoned, it passes to their next session, without the old key or draft."""
+    """A worker has one quiz. Once abandoned, it reopens in another browser with a new token and no draft."""
     if quiz["session"] != session:
         if quiz["state"] != "abandoned":
             raise NoWork("busy" if quiz["state"] == "open" else "done")

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from altlexdb.errors import require_extra
 from altlexdb.models.encoder import SETTINGS, TOKENIZER, Encoder
 from altlexdb.models.encoder_words import words_around
 from altlexdb.progress import progress
@@ -49,18 +48,15 @@ def fine_tune(
     *,
     epochs: int = 3,
     seed: int = 0,
-    base: Encoder | None = None,
 ) -> Encoder:
     """Teach the model one label for a phrase in each sentence: none, reason, result or causal (either direction).
 
     The labels say nothing of arguments or of the sentences' other connectives. For those the model is
     held to what it predicted before, so that it does not forget them.
     """
-    require_extra("train", "torch")
-    require_extra("train", "onnx")
     from altlexdb.models.encoder_fitting import TARGETS, Example, Mark, fit, opinions
 
-    base = base or Encoder.shipped()
+    base = Encoder.shipped()
     network = restored(base)
     marked = zip(map(words_around, texts, starts, ends), labels, strict=True)
     usable = [
